@@ -1,0 +1,135 @@
+#pragma once
+/// \file
+/// Threads: oneTBB where `SWANMATCH_USE_TBB` is defined, plain loops otherwise.
+///
+/// Work is cut into blocks whose bounds depend on the size alone, so a result that is assembled block
+/// by block has the same bits at every thread count.
+
+#include <algorithm>
+#include <concepts>
+#include <cstddef>
+#include <functional>
+#include <optional>
+#include <utility>
+#include <vector>
+
+#ifdef SWANMATCH_USE_TBB
+#include <tbb/parallel_for.h>
+#include <tbb/task_arena.h>
+#endif
+
+namespace swanmatch::detail {
+
+/// Runs `work` with at most `threads` threads, or with those of the caller when none are given.
+template <std::invocable Work>
+auto with_threads([[maybe_unused]] std::optional<unsigned> threads, Work&& work) {
+#ifdef SWANMATCH_USE_TBB
+  if (threads) {
+    const auto available = static_cast<unsigned>(tbb::this_task_arena::max_concurrency());
+    return tbb::task_arena(static_cast<int>(std::clamp(*threads, 1U, available))).execute(work);
+  }
+#endif
+  return std::forward<Work>(work)();
+}
+
+/// How many threads may run the next parallel loop.
+inline std::size_t thread_count() {
+#ifdef SWANMATCH_USE_TBB
+  return static_cast<std::size_t>(tbb::this_task_arena::max_concurrency());
+#else
+  return 1;
+#endif
+}
+
+/// The calling thread's number, below thread_count().
+inline std::size_t thread_index() {
+#ifdef SWANMATCH_USE_TBB
+  return static_cast<std::size_t>(std::max(0, tbb::this_task_arena::current_thread_index()));
+#else
+  return 0;
+#endif
+}
+
+/// Calls `task(k)` for each k below `count`. Not a template, so that TBB is compiled once.
+inline void run_tasks(std::size_t count, const std::function<void(std::size_t)>& task) {
+#ifdef SWANMATCH_USE_TBB
+  if (count > 1 && thread_count() > 1) {
+    tbb::parallel_for(std::size_t{0}, count, task, tbb::simple_partitioner{});
+    return;
+  }
+#endif
+  for (std::size_t k = 0; k < count; ++k) task(k);
+}
+
+/// The number of blocks of length `block` that cover `size` items.
+constexpr std::size_t block_count(std::size_t size, std::size_t block) { return (size + block - 1) / block; }
+
+/// Calls `body(begin, end)` on consecutive blocks of [0, size).
+template <std::invocable<std::size_t, std::size_t> Body>
+void parallel_blocks(std::size_t size, std::size_t block, Body body) {
+  run_tasks(block_count(size, block), [&](std::size_t k) { body(k * block, std::min(size, (k + 1) * block)); });
+}
+
+/// Calls `body(i)` for each i below `size`, `block` of them to a task.
+template <std::invocable<std::size_t> Body>
+void parallel_for(std::size_t size, std::size_t block, Body body) {
+  parallel_blocks(size, block, [&](std::size_t begin, std::size_t end) {
+    for (std::size_t i = begin; i < end; ++i) body(i);
+  });
+}
+
+/// Runs two jobs side by side.
+template <std::invocable First, std::invocable Second>
+void parallel_invoke(First first, Second second) {
+  run_tasks(2, [&](std::size_t k) { k == 0 ? void(first()) : void(second()); });
+}
+
+/// The sum of `term(i)` over i below `size`, always added in the same order.
+template <class Sum, std::invocable<std::size_t> Term>
+Sum parallel_sum(std::size_t size, std::size_t block, Term term) {
+  std::vector<Sum> partial(block_count(size, block));
+  parallel_blocks(size, block, [&](std::size_t begin, std::size_t end) {
+    Sum sum{};
+    for (std::size_t i = begin; i < end; ++i) sum += term(i);
+    partial[begin / block] = sum;
+  });
+  Sum total{};
+  for (const Sum& sum : partial) total += sum;
+  return total;
+}
+
+/// What `emit(i, out)` appends to `out` for each i below `size`, in the order of i.
+template <class Item, std::invocable<std::size_t, std::vector<Item>&> Emit>
+std::vector<Item> parallel_collect(std::size_t size, std::size_t block, Emit emit) {
+  std::vector<std::vector<Item>> parts(block_count(size, block));
+  parallel_blocks(size, block, [&](std::size_t begin, std::size_t end) {
+    std::vector<Item> part;
+    for (std::size_t i = begin; i < end; ++i) emit(i, part);
+    parts[begin / block] = std::move(part);
+  });
+  std::size_t total = 0;
+  for (const auto& part : parts) total += part.size();
+  std::vector<Item> all;
+  all.reserve(total);
+  for (auto& part : parts) {
+    all.insert(all.end(), part.begin(), part.end());
+    part = std::vector<Item>();
+  }
+  return all;
+}
+
+/// Scratch space, one copy for each thread. A task that holds it must not start a parallel loop.
+template <std::copy_constructible Scratch>
+class per_thread {
+ public:
+  explicit per_thread(const Scratch& blank = {}) : slots_(thread_count(), slot{blank}) {}
+  Scratch& local() { return slots_[thread_index()].value; }
+
+ private:
+  struct alignas(128) slot {  // A cache line pair each, so that threads do not share one.
+    Scratch value;
+  };
+  std::vector<slot> slots_;
+};
+
+}  // namespace swanmatch::detail

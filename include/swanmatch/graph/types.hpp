@@ -1,0 +1,47 @@
+#pragma once
+/// \file
+/// Vertices, edges and pairs of vertices.
+
+#include <compare>
+#include <cstdint>
+#include <limits>
+
+/// Graph matching: are two graphs related, and which vertex is which?
+namespace swanmatch {
+
+/// A vertex, named by its position among the vertices of its graph.
+using vertex = std::uint32_t;
+
+/// The partner of a vertex that has none.
+inline constexpr vertex unmatched = std::numeric_limits<vertex>::max();
+
+/// An undirected edge of one graph.
+struct edge {
+  vertex u = 0;
+  vertex v = 0;
+  friend auto operator<=>(const edge&, const edge&) = default;
+};
+
+/// An edge with a direction and a weight.
+struct arc {
+  vertex from = 0;
+  vertex to = 0;
+  float weight = 1;
+};
+
+/// A vertex of the first graph together with one of the second.
+struct vertex_pair {
+  vertex a = 0;
+  vertex b = 0;
+  friend auto operator<=>(const vertex_pair&, const vertex_pair&) = default;
+};
+
+/// A pair of vertices with a number that says how well they go together.
+struct scored_pair {
+  vertex a = 0;
+  vertex b = 0;
+  double score = 0;
+  friend bool operator==(const scored_pair&, const scored_pair&) = default;
+};
+
+}  // namespace swanmatch

@@ -1,0 +1,120 @@
+#pragma once
+/// \file
+/// Erdős–Rényi graphs, alone and in correlated pairs.
+
+#include <cstddef>
+#include <cstdint>
+#include <swanmatch/detail/parallel.hpp>
+#include <swanmatch/detail/random.hpp>
+#include <swanmatch/detail/require.hpp>
+#include <swanmatch/graph/convert.hpp>
+#include <swanmatch/graph/matching.hpp>
+#include <utility>
+#include <vector>
+
+namespace swanmatch {
+
+/// Two graphs, and which vertex of the first is which of the second.
+template <graph G = compact_graph>
+struct graph_pair {
+  G first{};
+  G second{};
+  matching truth{};
+};
+
+/// The model of both papers: each of two graphs keeps each edge of a parent G(n, p) independently with
+/// chance `retention` (γ in Barak et al., s in Ameen and Hajek), and the second is relabelled at random.
+struct correlated_er {
+  std::size_t vertices = 0;
+  double edge_probability = 0;  ///< p, in the parent.
+  double retention = 1;
+
+  /// The model whose two *observed* graphs have this mean degree.
+  static correlated_er with_mean_degree(std::size_t vertices, double mean_degree, double retention) {
+    const double others = vertices > 1 ? static_cast<double>(vertices - 1) : 1;
+    detail::require(mean_degree >= 0 && mean_degree <= retention * others, "mean degree ", mean_degree,
+                    " is out of reach with ", vertices, " vertices at retention ", retention);
+    return {vertices, mean_degree > 0 ? mean_degree / (retention * others) : 0, retention};
+  }
+
+  /// The model whose observed graphs have edge probability `density`, and edges with this correlation.
+  static correlated_er with_correlation(std::size_t vertices, double density, double correlation) {
+    detail::require_probability("the edge probability", density);
+    detail::require_probability("the correlation", correlation);
+    const double retention = std::fma(correlation, 1 - density, density);
+    return {vertices, density > 0 ? density / retention : 0, retention};
+  }
+
+  /// The edge probability of each observed graph.
+  [[nodiscard]] double density() const { return edge_probability * retention; }
+
+  /// The correlation between an edge of one graph and its copy in the other.
+  [[nodiscard]] double correlation() const { return density() < 1 ? (retention - density()) / (1 - density()) : 1; }
+};
+
+namespace detail {
+
+/// Calls `visit(edge)` for each edge of a sample of G(n, p), in O(n + m) time.
+template <std::invocable<edge> Visit>
+void for_each_random_edge(std::size_t size, double chance, random_engine& engine, Visit visit) {
+  require_probability("the edge probability", chance);
+  require(size < unmatched, "a graph has fewer than ", unmatched, " vertices, not ", size);
+  vertex v = 1;
+  std::uint64_t row_start = 0;  // The pairs (u, v), u < v, are numbered by v, then by u.
+  for_each_success(std::uint64_t{size} * (size - 1) / 2, chance, engine, [&](std::uint64_t k) {
+    while (k >= row_start + v) row_start += v++;
+    visit(edge{static_cast<vertex>(k - row_start), v});
+  });
+}
+
+}  // namespace detail
+
+/// A sample of G(n, p). Complexity: O(n + m).
+template <buildable_graph G = compact_graph>
+G sample_erdos_renyi(std::size_t vertices, double edge_probability, std::uint64_t seed = 0) {
+  auto engine = detail::make_engine(seed);
+  std::vector<edge> edges;
+  detail::for_each_random_edge(vertices, edge_probability, engine, [&](edge e) { edges.push_back(e); });
+  return from_compact<G>({vertices, edges});
+}
+
+/// A sample of the structured distribution. One seed gives the same pair on every platform.
+///
+/// Complexity: O(n + m).
+template <buildable_graph G = compact_graph>
+graph_pair<G> sample_correlated(const correlated_er& model, std::uint64_t seed = 0) {
+  detail::require_probability("the edge probability", model.edge_probability);
+  detail::require_probability("the retention", model.retention);
+  detail::require(model.vertices < unmatched, "a graph has fewer than ", unmatched, " vertices, not ", model.vertices);
+  auto engine = detail::make_engine(seed);
+  const auto image = detail::random_permutation(model.vertices, engine);
+  // Only the parent edges that some graph keeps are drawn. Of those, a share s / (2 - s) is in both.
+  const double s = model.retention;
+  const double both = s / (2 - s);
+  const double first_has = 1 / (2 - s);
+  std::vector<edge> first_edges;
+  std::vector<edge> second_edges;
+  detail::for_each_random_edge(model.vertices, model.edge_probability * (s * (2 - s)), engine, [&](edge e) {
+    const double draw = detail::uniform_unit(engine);
+    if (draw < first_has) first_edges.push_back(e);
+    if (draw < both || draw >= first_has) second_edges.push_back({image[e.u], image[e.v]});
+  });
+  compact_graph first;
+  compact_graph second;
+  detail::parallel_invoke([&] { first = {model.vertices, first_edges}; },
+                          [&] { second = {model.vertices, second_edges}; });
+  return {from_compact<G>(std::move(first)), from_compact<G>(std::move(second)),
+          matching::from_partners(image, model.vertices)};
+}
+
+/// A sample of the null distribution: two independent graphs of the same density, and an empty truth.
+template <buildable_graph G = compact_graph>
+graph_pair<G> sample_null(const correlated_er& model, std::uint64_t seed = 0) {
+  detail::require_probability("the edge probability", model.edge_probability);
+  detail::require_probability("the retention", model.retention);
+  return {sample_erdos_renyi<G>(model.vertices, model.density(), detail::mix(seed, 1)),
+          sample_erdos_renyi<G>(model.vertices, model.density(), detail::mix(seed, 2)),
+          matching(model.vertices, model.vertices)};
+}
+
+}  // namespace swanmatch
