@@ -1,0 +1,36 @@
+#include <iostream>
+
+#include "support/command.hpp"
+#include "support/files.hpp"
+#include "support/summary.hpp"
+
+namespace swanmatch::cli {
+namespace {
+
+struct info_command {
+  static constexpr const char* name = "info";
+  static constexpr const char* about = "Say what a graph file holds, and how it was read";
+  static constexpr const char* example = "swanmatch info network.csv --json -";
+
+  std::string path;
+  std::string json_path;
+  graph_flags reading;
+
+  void declare(arguments& args) {
+    args.input("FILE", path, "A graph, or - for standard input").required();
+    args.output("--json", json_path, "Write the summary as JSON; - for standard output");
+    reading.declare(args);
+  }
+
+  void run(const arguments& /*args*/) const {
+    summary found;
+    const named_graph g = reading.load(path, found);
+    found.set("vertices", g.graph.num_vertices()).set("edges", g.graph.num_edges());
+    found.publish(json_path, std::cout);
+  }
+};
+
+const register_command<info_command> info_registration;
+
+}  // namespace
+}  // namespace swanmatch::cli

@@ -1,0 +1,55 @@
+#pragma once
+/// \file
+/// The files of a command. The readers are compiled once, behind this header. A path of "-" is the standard stream.
+
+#include <functional>
+#include <iosfwd>
+#include <string>
+#include <swanmatch/graph/matching.hpp>
+#include <swanmatch/io/named_graph.hpp>
+#include <vector>
+
+#include "support/arguments.hpp"
+#include "support/summary.hpp"
+
+namespace swanmatch::cli {
+
+using io::named_graph;
+
+/// The options that say how to read a graph where its file does not.
+struct graph_flags {
+  io::read_options options{};
+
+  /// --format, --header and the like. Set `options.keep` for a graph's directions or weights.
+  void declare(arguments& args);
+
+  /// Reads a graph, and notes in `found` whatever was dropped or skipped.
+  [[nodiscard]] named_graph load(const std::string& path, summary& found) const;
+};
+
+/// Known pairs. An unknown or repeated name is an error that gives the line.
+[[nodiscard]] matching load_seeds(const std::string& path, const named_graph& a, const named_graph& b);
+
+/// The true pairs. Those whose vertex is not in its graph, as happens without edges, are left out and noted.
+[[nodiscard]] matching load_truth(const std::string& path, const named_graph& a, const named_graph& b, summary& found);
+
+/// Replaces the file atomically, compressed if its name ends in .gz, .bz2 or .xz.
+void write_output(const std::string& path, const std::function<void(std::ostream&)>& write);
+
+/// An edge list that reads back as the same graph, isolated vertices included. named_graph::numbered gives names.
+void save_graph(const std::string& path, const named_graph& g);
+
+/// Two names a line, which load_truth reads back.
+void save_pairs(const std::string& path, const named_graph& a, const named_graph& b, const matching& map);
+
+/// One name a line.
+void save_vertices(const std::string& path, const named_graph& g, const std::vector<vertex>& vertices);
+
+/// Refuses an output that names an input or another output, or that cannot be written. Paths that were
+/// declared with arguments::input and arguments::output are checked before the command runs.
+void check_paths(const std::vector<std::string>& inputs, const std::vector<std::string>& outputs);
+
+/// \throws std::runtime_error if anything written to standard output was lost.
+void flush_standard_output();
+
+}  // namespace swanmatch::cli
