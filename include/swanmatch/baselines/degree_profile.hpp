@@ -1,0 +1,123 @@
+#pragma once
+/// \file
+/// Matching by degree profiles.
+
+#include <algorithm>
+#include <cstddef>
+#include <cstdint>
+#include <numeric>
+#include <optional>
+#include <span>
+#include <swanmatch/baselines/frame.hpp>
+#include <swanmatch/detail/memory.hpp>
+#include <utility>
+#include <vector>
+
+namespace swanmatch {
+
+/// The options of match_degree_profiles.
+struct degree_profile_options {
+  std::size_t refinements = 0;                ///< At most this many rounds of assignment on common neighbours.
+  std::optional<std::size_t> memory_limit{};  ///< Bytes; by default half the machine's.
+  std::uint64_t seed = 0;                     ///< Breaks ties.
+  run_control control{};
+};
+
+namespace detail {
+
+/// The degrees that occur in either graph, in rising order.
+inline std::vector<std::size_t> degree_levels(const compact_graph& a, const compact_graph& b) {
+  std::vector<bool> occurs(std::max(a.num_vertices(), b.num_vertices()));
+  for (const compact_graph* g : {&a, &b}) {
+    for (std::size_t v = 0; v < g->num_vertices(); ++v) occurs[g->degree(v)] = true;
+  }
+  std::vector<std::size_t> levels;
+  for (std::size_t degree = 0; degree < occurs.size(); ++degree) {
+    if (occurs[degree]) levels.push_back(degree);
+  }
+  return levels;
+}
+
+/// Entry (k, v) is the area under the distribution function of the degrees of v's neighbours, between levels k
+/// and k + 1. The L1 distance of two columns is then the 1-Wasserstein distance of their profiles.
+inline score_matrix profile_areas(const compact_graph& g, std::span<const std::size_t> levels) {
+  score_matrix areas(levels.size(), g.num_vertices());
+  std::vector<std::size_t> level_of(levels.back() + 1);
+  for (std::size_t k = 0; k < levels.size(); ++k) level_of[levels[k]] = k;
+  parallel_for(g.num_vertices(), 256, [&](std::size_t v) {
+    std::vector<std::size_t> counts(levels.size());
+    for (const vertex w : g.neighbors(v)) ++counts[level_of[g.degree(w)]];
+    std::partial_sum(counts.begin(), counts.end(), counts.begin());
+    for (std::size_t k = 0; k + 1 < levels.size(); ++k) {
+      const double below = g.degree(v) == 0 ? 1 : share(counts[k], g.degree(v));
+      areas.row(k)[v] = static_cast<float>(below * static_cast<double>(levels[k + 1] - levels[k]));
+    }
+  });
+  return areas;
+}
+
+/// Minus the distance between each two profiles.
+inline score_matrix profile_scores(const compact_graph& a, const compact_graph& b, std::span<const std::size_t> levels,
+                                   const run_monitor& monitor) {
+  using lane_array = score_matrix::lane_array;
+  const score_matrix first = profile_areas(a, levels);
+  const score_matrix second = profile_areas(b, levels);
+  score_matrix scores(a.num_vertices(), b.num_vertices());
+  parallel_blocks(scores.rows(), 64, [&](std::size_t begin, std::size_t end) {
+    if (monitor.interrupted()) return;
+    for (std::size_t j = 0; j < scores.stride(); j += score_matrix::lanes) {
+      for (std::size_t i = begin; i < end; ++i) {
+        lane_array sum = lane_array::Zero();
+        for (std::size_t k = 0; k < levels.size(); ++k) {
+          sum -= (lane_array::Map(second.row(k).data() + j) - first.row(k)[i]).abs();
+        }
+        lane_array::Map(scores.row(i).data() + j) = sum;
+      }
+    }
+  });
+  return scores;
+}
+
+inline baseline_result run_degree_profiles(const compact_graph& a, const compact_graph& b,
+                                           const degree_profile_options& options) {
+  const auto levels = degree_levels(a, b);
+  require_memory("matching by degree profiles",
+                 baseline_frame::bytes(a.num_vertices(), b.num_vertices()) +
+                     score_matrix::bytes(levels.size(), a.num_vertices() + b.num_vertices()),
+                 options.memory_limit);
+  const run_monitor monitor(options.control);
+  const baseline_frame frame(a, b, options.seed);
+  if (frame.rows() == 0) return {.map = frame.reveal()};
+  monitor.report("degree profiles", 0);
+  score_matrix scores = profile_scores(frame.first(), frame.second(), levels, monitor);
+  matching assignment = dense_assignment(frame.rows(), frame.columns()).solve(scores, monitor);
+  dense_assignment solver(frame.rows(), frame.columns());
+  std::size_t rounds = 0;
+  bool settled = options.refinements == 0;
+  for (; !settled && rounds < options.refinements && !monitor.interrupted(); ++rounds) {
+    monitor.report("refinement", share(rounds, options.refinements));
+    frame.mix_in_witnesses(scores, 0, 1, assignment);
+    matching next = solver.solve(scores, monitor);
+    if (monitor.interrupted()) break;
+    settled = next == assignment;
+    assignment = std::move(next);
+  }
+  return {.map = frame.reveal(assignment),
+          .iterations = rounds,
+          .stopped = monitor.interruption().value_or(settled ? stop_reason::converged : stop_reason::iteration_limit)};
+}
+
+}  // namespace detail
+
+/// Degree profiles (Ding, Ma, Wu and Xu 2021): the assignment of least total 1-Wasserstein distance between the
+/// distributions of the neighbours' degrees, and then, if asked, their iterative clean-up.
+///
+/// Complexity: O(n n′ L) for L distinct degrees, and one dense assignment a round; 4 n n′ bytes.
+/// \throws std::invalid_argument if the memory limit is too low.
+template <graph A, graph B>
+baseline_result match_degree_profiles(const A& a, const B& b, const degree_profile_options& options = {}) {
+  return detail::with_threads(options.control.threads,
+                              [&] { return detail::run_degree_profiles(to_compact(a), to_compact(b), options); });
+}
+
+}  // namespace swanmatch
