@@ -94,40 +94,47 @@ class dense_assignment {
     lane_array best = lane_array::Constant(-infinity);
     lane_array second = best;
     for (std::size_t j = 0; j < prices_.size(); j += lanes) {
-      const lane_array worth = lane_array::Map(row.data() + j) - lane_array::Map(prices_.data() + j);
+      const lane_array worth = lane_array::Map(row.data() + j) - lane_array::Map(prices_.data() + j).max(floor_);
       second = second.max(best.min(worth));
       best = best.max(worth);
     }
     const float top = best.maxCoeff();
     const auto lane = std::find(best.data(), best.data() + lanes, top) - best.data();
     auto column = static_cast<std::size_t>(lane);
-    while (column + lanes < row.size() && row[column] - prices_[column] != top) column += lanes;
+    while (column + lanes < row.size() && row[column] - std::max(prices_[column], floor_) != top) column += lanes;
     best[lane] = second[lane];
     return {static_cast<vertex>(column), top, best.maxCoeff()};
   }
 
-  /// The choice of a spare bidder. These stand in for the missing rows, and value every column at 0.
-  [[nodiscard]] choice cheapest(price_heap& heap) const {
-    const auto refreshed_top = [&] {
-      while (heap.top().first != prices_[heap.top().second]) {
-        const vertex stale = heap.top().second;
-        heap.pop();
-        heap.emplace(prices_[stale], stale);
+  /// Raises the price of a row's favourite until the runner-up is better by ε, and gives that column.
+  vertex bid(std::span<const float> row, float epsilon) {
+    const auto [column, best, second] = favourite(row);
+    const float price = std::max(prices_[column], floor_);
+    const float raised = price + (best - second + epsilon);
+    prices_[column] = raised > price ? raised : std::nextafter(price, infinity);
+    return column;
+  }
+
+  /// Spare bidders stand in for the missing rows, and value every column at 0. So that they do not outbid each
+  /// other, one takes the cheapest column that none of them holds, and all of theirs rise to its price.
+  vertex spare_bid(price_heap& others) {
+    while (true) {
+      const auto [price, column] = others.top();
+      others.pop();
+      if (price == prices_[column]) {
+        floor_ = std::max(floor_, price);
+        return column;
       }
-      return heap.top();
-    };
-    const priced_column first = refreshed_top();
-    heap.pop();
-    const float second = refreshed_top().first;
-    heap.push(first);
-    return {first.second, -first.first, -second};
+      others.emplace(prices_[column], column);
+    }
   }
 
   /// Moves the lowest price to 0, and gives what each bidder would gain by changing its column.
   std::vector<float> regrets(const score_matrix& scores) {
     const std::span prices = std::span(prices_).first(owner_.size());
-    const float lowest = *std::ranges::min_element(prices);
-    for (float& price : prices) price -= lowest;
+    const float lowest = std::max(floor_, *std::ranges::min_element(prices));
+    for (float& price : prices) price = std::max(price, lowest) - lowest;
+    floor_ = 0;
     std::vector<float> regret(held_.size());
     parallel_for(held_.size(), 256, [&](std::size_t i) {
       regret[i] = prices_[held_[i]];
@@ -153,27 +160,28 @@ class dense_assignment {
   /// Lets the bidders whose regret exceeds ε bid, until all hold a column again.
   bool auction(const score_matrix& scores, std::span<const float> regret, float epsilon, const run_monitor& monitor) {
     std::queue<vertex> waiting;
-    price_heap heap;
+    price_heap others;
     for (vertex i = 0; i < held_.size(); ++i) {
-      owner_[held_[i]] = regret[i] > epsilon ? unmatched : i;
-      if (regret[i] > epsilon) waiting.push(i);
-      if (rows_ < held_.size()) heap.emplace(prices_[i], i);
+      const bool released = regret[i] > epsilon;
+      owner_[held_[i]] = released ? unmatched : i;
+      if (released) waiting.push(i);
+      if (rows_ < held_.size() && (released || i < rows_)) others.emplace(prices_[held_[i]], held_[i]);
     }
     for (std::size_t bids = 0; !waiting.empty(); ++bids, waiting.pop()) {
       if (bids % 1024 == 1023 && monitor.interrupted()) return false;
       const vertex bidder = waiting.front();
-      const auto [column, best, second] = bidder < rows_ ? favourite(scores.row(bidder)) : cheapest(heap);
-      float& price = prices_[column];
-      const float raised = price + (best - second + epsilon);
-      price = raised > price ? raised : std::nextafter(price, infinity);
+      const vertex column = bidder < rows_ ? bid(scores.row(bidder), epsilon) : spare_bid(others);
       const vertex outbid = std::exchange(owner_[column], bidder);
-      if (outbid != unmatched) waiting.push(outbid);
+      if (outbid == unmatched) continue;
+      waiting.push(outbid);
+      if (outbid >= rows_) others.emplace(prices_[column], column);
     }
     for (vertex column = 0; column < owner_.size(); ++column) held_[owner_[column]] = column;
     return true;
   }
 
   std::size_t rows_;
+  float floor_ = 0;  ///< No column costs less, whatever its own price.
   std::vector<float> prices_;
   std::vector<vertex> owner_;  ///< Of each column.
   std::vector<vertex> held_;   ///< By each bidder: the rows, then the spare bidders.

@@ -1,0 +1,280 @@
+#pragma once
+/// \file
+/// A matching that knows what each move would gain: the state of the local search.
+
+#include <algorithm>
+#include <cmath>
+#include <cstddef>
+#include <cstdint>
+#include <functional>
+#include <optional>
+#include <span>
+#include <swanmatch/detail/bit_matrix.hpp>
+#include <swanmatch/graph/metrics.hpp>
+#include <swanmatch/run_control.hpp>
+#include <utility>
+#include <vector>
+
+namespace swanmatch {
+
+/// What a local search raises. See conservation_scores.
+enum class overlap_objective : std::uint8_t {
+  ec,  ///< The common edges.
+  s3,  ///< The symmetric substructure score, which also shuns edges of the second graph that are not common.
+};
+
+/// The options of improve_overlap.
+struct local_search_options {
+  overlap_objective objective = overlap_objective::ec;
+  std::vector<vertex_pair> fixed{};  ///< Pairs that hold. They replace those of the start that are in their way.
+  /// If given, only pairs that it accepts are made; those of the start may stay. Several threads call it at once.
+  std::function<bool(vertex, vertex)> allowed{};
+  std::vector<scored_pair> bonuses{};  ///< A pair counts as this many more common edges. Repeats add up.
+  std::size_t max_passes = 100;        ///< Of each greedy ascent.
+  /// Moves that annealing proposes, for each vertex of the larger graph. Cooling follows the moves or the time
+  /// limit, whichever runs out first, so a huge number anneals for the whole time limit. A few thousand is thorough.
+  std::uint64_t annealing_sweeps = 0;
+  std::uint64_t seed = 0;  ///< Without a time limit, one seed gives one result at any thread count.
+  run_control control{};
+};
+
+namespace detail {
+
+/// Scores of pairs, in sorted rows.
+class bonus_table {
+ public:
+  bonus_table(std::size_t first_size, std::size_t second_size, std::vector<scored_pair> pairs) {
+    if (pairs.empty()) return;
+    for (const auto& [a, b, score] : pairs) {
+      require(a < first_size && b < second_size && std::isfinite(score), "pair (", a, ", ", b, ") of bonus ", score,
+              " does not fit graphs of ", first_size, " and ", second_size, " vertices");
+    }
+    std::ranges::stable_sort(pairs, {}, [](const scored_pair& pair) { return vertex_pair{pair.a, pair.b}; });
+    start_.resize(first_size + 1);
+    for (const scored_pair& pair : pairs) {
+      if (!entries_.empty() && entries_.back().a == pair.a && entries_.back().b == pair.b) {
+        entries_.back().score += pair.score;
+      } else {
+        entries_.push_back(pair);
+        ++start_[pair.a + std::size_t{1}];
+      }
+    }
+    std::partial_sum(start_.begin(), start_.end(), start_.begin());
+  }
+
+  [[nodiscard]] bool empty() const { return entries_.empty(); }
+
+  [[nodiscard]] std::span<const scored_pair> row(vertex a) const {
+    if (empty()) return {};
+    return {entries_.data() + start_[a], start_[a + 1] - start_[a]};
+  }
+
+  /// 0 for a pair that is not listed, or has an `unmatched` side.
+  [[nodiscard]] double operator()(vertex a, vertex b) const {
+    if (empty() || a == unmatched) return 0;
+    const auto entries = row(a);
+    const auto found = std::ranges::lower_bound(entries, b, {}, &scored_pair::b);
+    return found != entries.end() && found->b == b ? found->score : 0;
+  }
+
+ private:
+  std::vector<std::size_t> start_;
+  std::vector<scored_pair> entries_;
+};
+
+/// The *move* (u, v) pairs u with v, and gives the former partner of u, if any, to that of v, if any.
+///
+/// The common edges at each pair are kept up to date, so a move costs only the witnesses of its new pairs, each
+/// counted on its side of lower degree, and most moves that lose are refused from the degrees alone. S3 rises with
+/// common / (m + induced), so a move raises it if Δcommon exceeds that ratio times Δinduced (Dinkelbach 1967).
+class overlap_state {
+ public:
+  overlap_state(const compact_graph& a, const compact_graph& b, matching start, const local_search_options& options)
+      : a_(&a), b_(&b), options_(&options), bonuses_(a.num_vertices(), b.num_vertices(), options.bonuses) {
+    require_fits(start, a.num_vertices(), b.num_vertices());
+    fixed_.resize(a.num_vertices());
+    for (const auto [u, v] : matching(a.num_vertices(), b.num_vertices(), options.fixed).pairs()) {
+      start.assign(u, v);
+      fixed_[u] = true;
+    }
+    reset(std::move(start));
+  }
+
+  void reset(matching map) {
+    map_ = std::move(map);
+    support_.resize(map_.first_size());
+    const auto ends = parallel_sum<std::size_t>(support_.size(), 4096, [&](std::size_t u) {
+      support_[u] = witnesses(static_cast<vertex>(u), map_[u]);
+      return static_cast<std::size_t>(support_[u]);
+    });
+    common_ = static_cast<std::int64_t>(ends / 2);
+    bonus_ = 0;
+    induced_ = 0;
+    taken_neighbors_.assign(s3() ? map_.second_size() : 0, 0);
+    for (vertex v = 0; v < map_.second_size(); ++v) {
+      bonus_ += bonuses_(map_.preimage(v), v);
+      if (s3() && map_.preimage(v) != unmatched) count_taken(v, 1);
+    }
+    if (s3()) induced_ = static_cast<std::int64_t>(edges_among_matched(*b_, map_.preimages()));
+  }
+
+  /// Makes adjacency tests take constant time, if that takes at most 64 MB a graph.
+  void index_edges() {
+    if (std::max(map_.first_size(), map_.second_size()) > 23'000) return;
+    a_bits_ = bit_matrix(*a_);
+    b_bits_ = bit_matrix(*b_);
+  }
+
+  [[nodiscard]] const compact_graph& first() const { return *a_; }
+  [[nodiscard]] const compact_graph& second() const { return *b_; }
+  [[nodiscard]] const matching& map() const { return map_; }
+  [[nodiscard]] const bonus_table& bonuses() const { return bonuses_; }
+  [[nodiscard]] std::size_t common_edges() const { return static_cast<std::size_t>(common_); }
+  [[nodiscard]] int support(vertex u) const { return u == unmatched ? 0 : support_[u]; }
+  [[nodiscard]] bool is_fixed(vertex u) const { return u != unmatched && fixed_[u]; }
+
+  /// Whether no move of u can add anything at u. A swap that gains is then found from its other side.
+  [[nodiscard]] bool content(vertex u) const {
+    if (is_fixed(u)) return true;
+    return support_[u] == degree(*a_, u) && bonuses_.empty() && (!s3() || support_[u] == degree(*b_, map_[u]));
+  }
+
+  /// A number that rises with the objective.
+  [[nodiscard]] double value() const {
+    const double gained = static_cast<double>(common_) + bonus_;
+    return s3() ? gained / std::max(1.0, static_cast<double>(a_->num_edges()) + static_cast<double>(induced_)) : gained;
+  }
+
+  /// Whether counting edges shows that no matching is better.
+  [[nodiscard]] bool unbeatable() const {
+    return bonuses_.empty() && common_edges() == std::min(a_->num_edges(), b_->num_edges()) &&
+           (!s3() || induced_ == common_);
+  }
+
+  [[nodiscard]] bool permits(vertex u, vertex v) const {
+    const vertex rival = map_.preimage(v);
+    if (rival == u || is_fixed(u) || is_fixed(rival)) return false;
+    const auto& allowed = options_->allowed;
+    return !allowed || (allowed(u, v) && (rival == unmatched || map_[u] == unmatched || allowed(rival, map_[u])));
+  }
+
+  /// What the move (u, v) gains, in common edges, if that is above `floor` and the move is permitted.
+  [[nodiscard]] std::optional<double> gain_above(vertex u, vertex v, double floor) const {
+    const vertex rival = map_.preimage(v);
+    const vertex former = map_[u];
+    const int room = std::min(degree(*a_, u), degree(*b_, v));
+    const int rival_room = std::min(degree(*a_, rival), degree(*b_, former));
+    double gain = side_gain(u, v) - support(u) - support(rival);
+    if (gain + room + rival_room <= floor || !permits(u, v)) return std::nullopt;
+    // An edge between the two pairs was taken off twice, and is no witness.
+    const int kept = rival_room > 0 && joined(*a_, a_bits_, u, rival) && joined(*b_, b_bits_, v, former) ? 2 : 0;
+    const bool u_first = room <= rival_room;
+    gain += kept + (u_first ? witnesses(u, v) : witnesses(rival, former));
+    if (gain + std::max(room, rival_room) <= floor) return std::nullopt;
+    gain += u_first ? witnesses(rival, former) : witnesses(u, v);
+    return gain > floor ? std::optional(gain) : std::nullopt;
+  }
+
+  void apply(vertex u, vertex v) {
+    const vertex rival = map_.preimage(v);
+    const vertex former = map_[u];
+    if (s3() && rival == unmatched) {
+      induced_ += induced_change(former, v);
+      count_taken(v, 1);
+      if (former != unmatched) count_taken(former, -1);
+    }
+    unpair(u, former);
+    unpair(rival, v);
+    pair(u, v);
+    pair(rival, former);
+  }
+
+ private:
+  [[nodiscard]] bool s3() const { return options_->objective == overlap_objective::s3; }
+
+  static int degree(const compact_graph& g, vertex v) { return v == unmatched ? 0 : static_cast<int>(g.degree(v)); }
+
+  static bool joined(const compact_graph& g, const bit_matrix& bits, vertex u, vertex v) {
+    return bits.empty() ? g.has_edge(u, v) : bit_matrix::test(bits.row(u), v);
+  }
+
+  /// How many of `list` have their image in `row`. An unmatched one lands on the row's spare zero.
+  static int hits(std::span<const vertex> list, std::span<const vertex> images, std::span<const std::uint64_t> row,
+                  std::size_t spare) {
+    int count = 0;
+    for (const vertex w : list) count += bit_matrix::test(row, std::min<std::size_t>(images[w], spare)) ? 1 : 0;
+    return count;
+  }
+
+  [[nodiscard]] int witnesses(vertex u, vertex v) const {
+    if (u == unmatched || v == unmatched) return 0;
+    if (a_bits_.empty()) return static_cast<int>(witness_count(*a_, *b_, map_, u, v));
+    return a_->degree(u) <= b_->degree(v) ? hits(a_->neighbors(u), map_.partners(), b_bits_.row(v), map_.second_size())
+                                          : hits(b_->neighbors(v), map_.preimages(), a_bits_.row(u), map_.first_size());
+  }
+
+  /// The change in induced edges when the free vertex v is taken and `former` is freed.
+  [[nodiscard]] int induced_change(vertex former, vertex v) const {
+    if (former == unmatched) return taken_neighbors_[v];
+    return taken_neighbors_[v] - taken_neighbors_[former] - (joined(*b_, b_bits_, v, former) ? 1 : 0);
+  }
+
+  /// What a move gains besides common edges.
+  [[nodiscard]] double side_gain(vertex u, vertex v) const {
+    const vertex rival = map_.preimage(v);
+    const vertex former = map_[u];
+    const double bonus =
+        bonuses_.empty() ? 0 : bonuses_(u, v) + bonuses_(rival, former) - bonuses_(u, former) - bonuses_(rival, v);
+    return s3() && rival == unmatched ? bonus - (value() * induced_change(former, v)) : bonus;
+  }
+
+  void count_taken(vertex v, int change) {
+    for (const vertex x : b_->neighbors(v)) taken_neighbors_[x] += change;
+  }
+
+  /// Adds the common edges and the bonus of the pair (u, v) to the totals, or takes them off.
+  void account(vertex u, vertex v, int sign) {
+    const auto credit = [&](vertex w) {
+      support_[w] += sign;
+      support_[u] += sign;
+      common_ += sign;
+    };
+    bonus_ += sign * bonuses_(u, v);
+    if (a_bits_.empty() || a_->degree(u) > 4 * b_->degree(v)) {
+      for_each_witness(*a_, *b_, map_, u, v, credit);
+      return;
+    }
+    for (const vertex w : a_->neighbors(u)) {
+      if (map_[w] != unmatched && bit_matrix::test(b_bits_.row(v), map_[w])) credit(w);
+    }
+  }
+
+  void unpair(vertex u, vertex v) {
+    if (u == unmatched || v == unmatched) return;
+    account(u, v, -1);
+    map_.remove(u);
+  }
+
+  void pair(vertex u, vertex v) {
+    if (u == unmatched || v == unmatched) return;
+    map_.try_add(u, v);
+    account(u, v, 1);
+  }
+
+  const compact_graph* a_;
+  const compact_graph* b_;
+  const local_search_options* options_;
+  bonus_table bonuses_;
+  bit_matrix a_bits_;
+  bit_matrix b_bits_;
+  matching map_;
+  std::vector<bool> fixed_;
+  std::vector<int> support_;          ///< The common edges at each vertex of the first graph.
+  std::vector<int> taken_neighbors_;  ///< For S3: the matched neighbours of each vertex of the second.
+  std::int64_t common_ = 0;
+  std::int64_t induced_ = 0;
+  double bonus_ = 0;
+};
+
+}  // namespace detail
+}  // namespace swanmatch
