@@ -23,9 +23,15 @@ struct info_command {
   }
 
   void run(const arguments& /*args*/) const {
+    const named_graph g = reading.read(path);
+    std::size_t isolated = 0;
+    for (vertex v = 0; v < g.graph.num_vertices(); ++v) isolated += g.graph.degree(v) == 0 ? 1 : 0;
     summary found;
-    const named_graph g = reading.load(path, found);
     found.set("vertices", g.graph.num_vertices()).set("edges", g.graph.num_edges());
+    found.set("format", to_string(g.facts.format)).set("directed", g.facts.directed.value_or(false));
+    found.set("weighted", g.facts.weighted).set("isolated", isolated);
+    found.set("loops", g.facts.loops).set("merged", g.facts.merged);
+    for (const std::string& note : g.facts.notes) found.note(note);
     found.publish(json_path, std::cout);
   }
 };

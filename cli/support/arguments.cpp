@@ -4,6 +4,7 @@
 #include <CLI/Config.hpp>
 #include <CLI/Formatter.hpp>
 #include <boost/algorithm/string/replace.hpp>
+#include <cmath>
 #include <span>
 
 #include "support/command.hpp"
@@ -42,8 +43,27 @@ option& option::choices(const std::vector<std::string>& names) {
 }
 
 option& option::between(double low, double high) {
-  declared_->check(CLI::Range(low, high).description(""));
+  const auto complaint = [low, high](const std::string& text) {
+    double value = 0;
+    std::ostringstream message;
+    if (CLI::detail::lexical_cast(text, value) && (value < low || value > high)) {
+      message << text << " does not lie between " << low << " and " << high;
+    }
+    return message.str();
+  };
+  declared_->check(complaint, "");
   return *this;
+}
+
+option& option::byte_size() {
+  std::map<std::string, double> units{{"b", 1}};
+  double power = 0;
+  for (const std::string prefix : {"k", "m", "g", "t"}) {
+    units[prefix] = units[prefix + "b"] = std::pow(1000, ++power);
+    units[prefix + "ib"] = std::pow(1024, power);
+  }
+  declared_->transform(CLI::AsNumberWithUnit(units).description(""))->type_name("SIZE");
+  return between(1, 1e18);
 }
 
 option& option::value_name(const std::string& name) {

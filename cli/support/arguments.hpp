@@ -47,6 +47,7 @@ class option {
   option& required();
   option& choices(const std::vector<std::string>& names);
   option& between(double low, double high);
+  option& byte_size();                          ///< Takes 500MB or 1.5G for a double that counts bytes.
   option& value_name(const std::string& name);  ///< What the help shows after the option, such as SECONDS.
 
  private:

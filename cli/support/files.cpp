@@ -32,20 +32,94 @@ void require_writable(const fs::path& path) {
   }
 }
 
+/// A choice among words, each of which stands for a value.
+template <class T>
+void add_choice(arguments& args, const std::string& name, std::optional<T>& value,
+                const std::vector<std::string>& words, const std::vector<T>& meanings, const std::string& help) {
+  std::string listed;
+  for (const std::string& word : words) listed += (listed.empty() ? ": " : ", ") + word;
+  const auto parse = [&value, words, meanings](const std::string& word) {
+    value = meanings.at(static_cast<std::size_t>(std::ranges::find(words, word) - words.begin()));
+  };
+  args.add_parsed(name, parse, help + listed).choices(words);
+}
+
+/// The layout of a graph's file says nothing of the other files, but its language does.
+io::read_options table_options(const graph_flags& reading) {
+  return {.decimal_mark = reading.options.decimal_mark, .encoding = reading.options.encoding};
+}
+
+void add_notes(summary& found, const std::string& path, const std::vector<std::string>& notes) {
+  for (const std::string& note : notes) found.note((path == "-" ? "standard input" : path) + ": " + note);
+}
+
+template <class Content>
+Content noted(summary& found, const std::string& path, io::table_content<Content> read) {
+  add_notes(found, path, read.notes);
+  return std::move(read.content);
+}
+
 }  // namespace
 
-void graph_flags::declare(arguments& /*args*/) { options = {}; }
-
-named_graph graph_flags::load(const std::string& path, summary& /*found*/) const {
-  return io::read_graph(path, options);
+void graph_flags::declare(arguments& args) {
+  std::vector<io::graph_format> formats;
+  for (std::size_t k = 0; k < io::graph_format_names.size(); ++k) formats.push_back(static_cast<io::graph_format>(k));
+  args.heading("Reading files (needed only where a message asks)");
+  add_choice(args, "--format", options.format, {io::graph_format_names.begin(), io::graph_format_names.end()}, formats,
+             "One of");
+  add_choice(args, "--header", options.header, {"yes", "no"}, {true, false},
+             "Whether an edge list's first row names the columns");
+  add_choice(args, "--separator", options.separator, {"tab", "comma", "semicolon", "pipe", "blanks"},
+             {'\t', ',', ';', '|', ' '}, "Between a graph's cells");
+  add_choice(args, "--decimal", options.decimal_mark, {"point", "comma"}, {'.', ','}, "The decimal mark");
+  args.add("--encoding", options.encoding, "Of text that is not UTF-8, such as WINDOWS-1252").value_name("NAME");
+  args.flag("--ids", options.names_from_ids, "Name vertices by their ids, even where they have labels");
+  args.heading("Options");
 }
 
-matching load_seeds(const std::string& path, const named_graph& a, const named_graph& b) {
-  return io::read_matching(path, a, b, false);
+named_graph graph_flags::read(const std::string& path) const {
+  io::read_options watched = options;
+  watched.on_progress = show_progress;
+  return io::read_graph(path, watched);
 }
 
-matching load_truth(const std::string& path, const named_graph& a, const named_graph& b, summary& /*found*/) {
-  return io::read_matching(path, a, b, true);
+named_graph graph_flags::load(const std::string& path, summary& found) const {
+  named_graph g = read(path);
+  std::vector<std::string> notes = g.facts.notes;
+  if (g.facts.directed == true && !options.keep.directed)
+    notes.emplace_back("the directions of its edges are ignored (match --directed uses them)");
+  if (g.facts.weighted && !options.keep.weighted)
+    notes.emplace_back("the weights of its edges are ignored (match --weighted uses them)");
+  add_notes(found, path, notes);
+  return g;
+}
+
+matching load_seeds(const std::string& path, const named_graph& a, const named_graph& b, const graph_flags& reading) {
+  auto read = io::read_matching(path, a, b, io::unknown_names::refuse, table_options(reading));
+  clear_progress();
+  for (const std::string& note : read.notes) std::cerr << path << ": " << note << '\n';
+  return std::move(read.content);
+}
+
+matching load_result(const std::string& path, const named_graph& a, const named_graph& b, summary& found) {
+  io::detail::source_text source = io::detail::load_text(path, {});
+  if (auto rows = pairs_from_json(source.text)) source.text = std::move(*rows);
+  return noted(found, path, io::detail::parse_matching(source, a, b, io::unknown_names::unmatched, {}));
+}
+
+matching load_truth(const std::string& path, const named_graph& a, const named_graph& b, summary& found,
+                    const graph_flags& reading) {
+  return noted(found, path, io::read_matching(path, a, b, io::unknown_names::skip, table_options(reading)));
+}
+
+std::vector<scored_pair> load_prior(const std::string& path, const named_graph& a, const named_graph& b, summary& found,
+                                    const graph_flags& reading) {
+  return noted(found, path, io::read_scores(path, a, b, table_options(reading)));
+}
+
+std::vector<std::string> load_labels(const std::string& path, const named_graph& g, summary& found,
+                                     const graph_flags& reading) {
+  return noted(found, path, io::read_labels(path, g, table_options(reading)));
 }
 
 void write_output(const std::string& path, const std::function<void(std::ostream&)>& write) {

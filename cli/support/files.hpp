@@ -23,15 +23,31 @@ struct graph_flags {
   /// --format, --header and the like. Set `options.keep` for a graph's directions or weights.
   void declare(arguments& args);
 
+  /// Reads a graph.
+  [[nodiscard]] named_graph read(const std::string& path) const;
+
   /// Reads a graph, and notes in `found` whatever was dropped or skipped.
   [[nodiscard]] named_graph load(const std::string& path, summary& found) const;
 };
 
 /// Known pairs. An unknown or repeated name is an error that gives the line.
-[[nodiscard]] matching load_seeds(const std::string& path, const named_graph& a, const named_graph& b);
+[[nodiscard]] matching load_seeds(const std::string& path, const named_graph& a, const named_graph& b,
+                                  const graph_flags& reading = {});
+
+/// The same for a tool's result, which may list vertices without a partner, or be the JSON of `match -o`.
+[[nodiscard]] matching load_result(const std::string& path, const named_graph& a, const named_graph& b, summary& found);
 
 /// The true pairs. Those whose vertex is not in its graph, as happens without edges, are left out and noted.
-[[nodiscard]] matching load_truth(const std::string& path, const named_graph& a, const named_graph& b, summary& found);
+[[nodiscard]] matching load_truth(const std::string& path, const named_graph& a, const named_graph& b, summary& found,
+                                  const graph_flags& reading = {});
+
+/// Rows `a b score`.
+[[nodiscard]] std::vector<scored_pair> load_prior(const std::string& path, const named_graph& a, const named_graph& b,
+                                                  summary& found, const graph_flags& reading);
+
+/// Each vertex's label, or an empty one.
+[[nodiscard]] std::vector<std::string> load_labels(const std::string& path, const named_graph& g, summary& found,
+                                                   const graph_flags& reading);
 
 /// Replaces the file atomically, compressed if its name ends in .gz, .bz2 or .xz.
 void write_output(const std::string& path, const std::function<void(std::ostream&)>& write);

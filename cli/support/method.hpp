@@ -14,7 +14,7 @@
 ///
 /// Every method takes --seed, --threads and the files. Any other option that it neither uses nor declares is
 /// refused. Of the result it fills in `map`, `stopped`, and only what else it knows: an empty `confidence`
-/// means that it has none.
+/// means that it has none. A method that uses --level gives a verdict, a confidence and rates.
 
 #include <functional>
 #include <map>

@@ -3,6 +3,7 @@
 #include <iostream>
 #include <nlohmann/json.hpp>
 #include <sstream>
+#include <swanmatch/io/write_table.hpp>
 
 #include "support/files.hpp"
 #include "support/running.hpp"
@@ -68,38 +69,50 @@ summary& summary::note(const std::string& sentence) {
 }
 
 summary& summary::merge(const summary& other) {
+  for (const std::string& sentence : other.notes()) note(sentence);
   for (const auto& item : other.value_->items()) {
-    if (item.key() == "notes") {
-      for (const auto& sentence : item.value()) note(sentence.get<std::string>());
-    } else {
-      (*value_)[item.key()] = item.value();
-    }
+    if (item.key() != "notes") (*value_)[item.key()] = item.value();
   }
   return *this;
+}
+
+std::vector<std::string> summary::notes() const {
+  return value_->contains("notes") ? value_->at("notes").get<std::vector<std::string>>() : std::vector<std::string>();
 }
 
 std::string summary::json() const { return dumped(*value_, 2); }
 
 std::string summary::text() const {
-  std::ostringstream notes;
-  std::ostringstream figures;
-  figures.precision(4);
+  std::ostringstream out;
+  out.precision(4);
+  for (const std::string& sentence : notes()) out << sentence << '\n';
   for (const auto& item : value_->items()) {
-    if (item.key() == "notes") {
-      for (const auto& sentence : item.value()) notes << sentence.get<std::string>() << '\n';
-    } else if (!item.value().empty()) {
-      figures << std::left << std::setw(17) << item.key() << ' ';
-      print_for_people(figures, item.value());
-      figures << '\n';
-    }
+    if (item.key() == "notes" || item.value().empty()) continue;
+    out << std::left << std::setw(17) << item.key() << ' ';
+    print_for_people(out, item.value());
+    out << '\n';
   }
-  return notes.str() + figures.str();
+  return out.str();
 }
 
 void summary::publish(const std::string& json_path, std::ostream& people) const {
   clear_progress();
   if (!json_path.empty()) write_output(json_path, [&](std::ostream& out) { out << json() << '\n'; });
   if (json_path != "-" || &people != &std::cout) people << text();
+}
+
+std::optional<std::string> pairs_from_json(const std::string& text) {
+  if (!text.starts_with('{')) return std::nullopt;
+  try {
+    const json_value document = json_value::parse(text);
+    std::ostringstream rows;
+    for (const auto& pair : document.at("pairs")) {
+      io::write_row(rows, io::table_format::tsv, {pair.at("a").get<std::string>(), pair.at("b").get<std::string>()});
+    }
+    return rows.str();
+  } catch (const json_value::exception&) {
+    return std::nullopt;
+  }
 }
 
 }  // namespace swanmatch::cli

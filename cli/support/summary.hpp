@@ -37,6 +37,7 @@ class summary {
 
   [[nodiscard]] std::string json() const;
   [[nodiscard]] std::string text() const;
+  [[nodiscard]] std::vector<std::string> notes() const;
 
   /// Writes JSON to `json_path`, unless that is empty, and text to `people`, unless the JSON went there.
   void publish(const std::string& json_path, std::ostream& people) const;
@@ -75,5 +76,8 @@ class summary {
 
   std::unique_ptr<nlohmann::ordered_json> value_;
 };
+
+/// The "pairs" of a matching that was written as JSON, as rows of TSV. Nothing if the text is no such JSON.
+[[nodiscard]] std::optional<std::string> pairs_from_json(const std::string& text);
 
 }  // namespace swanmatch::cli

@@ -1,43 +1,116 @@
 #pragma once
 /// \file
-/// Reads a whitespace-separated edge list.
+/// Reads a graph from a file of any format.
 
-#include <boost/iostreams/device/file.hpp>
-#include <boost/iostreams/filter/gzip.hpp>
-#include <boost/iostreams/filtering_stream.hpp>
-#include <set>
-#include <sstream>
+#include <filesystem>
+#include <istream>
+#include <string>
+#include <swanmatch/io/detail/load_text.hpp>
+#include <swanmatch/io/formats/adjacency_matrix.hpp>
+#include <swanmatch/io/formats/edge_list.hpp>
+#include <swanmatch/io/formats/gml.hpp>
+#include <swanmatch/io/formats/graphml.hpp>
+#include <swanmatch/io/formats/leda.hpp>
+#include <swanmatch/io/formats/matrix_market.hpp>
+#include <swanmatch/io/formats/pajek.hpp>
+#include <swanmatch/io/formats/sif.hpp>
 #include <swanmatch/io/named_graph.hpp>
 
 namespace swanmatch::io {
+namespace detail {
 
-/// The first two words of each line.
-inline std::vector<std::pair<std::string, std::string>> read_words(const std::string& path) {
-  boost::iostreams::filtering_istream in;
-  if (path.ends_with(".gz")) in.push(boost::iostreams::gzip_decompressor());
-  const boost::iostreams::file_source file(path);
-  if (!file.is_open()) throw read_error("cannot open " + path);
-  in.push(file);
-  std::vector<std::pair<std::string, std::string>> rows;
-  for (std::string line; std::getline(in, line);) {
-    std::string u;
-    std::string v;
-    if (std::istringstream(line) >> u >> v && !u.starts_with('#')) rows.emplace_back(u, v);
+/// Whether one of the first lines starts the list `graph [`.
+inline bool looks_like_gml(const source_text& source) {
+  line_reader lines(source, "#");
+  for (int k = 0; k < 20; ++k) {
+    std::string_view text = lines.next();
+    if (text.starts_with("Creator ") && text.find("\" graph") != npos) text.remove_prefix(text.find("\" graph") + 2);
+    if (!text.starts_with("graph")) continue;
+    text = trim(text.substr(5));
+    if ((text.empty() ? lines.next() : text).starts_with('[')) return true;
   }
-  return rows;
+  return false;
 }
 
-/// Reads a graph.
-inline named_graph read_graph(const std::string& path, const read_options& /*options*/ = {}) {
-  const auto rows = read_words(path);
-  std::set<std::string> names;
-  for (const auto& [u, v] : rows) names.insert({u, v});
-  named_graph g{.names = {names.begin(), names.end()}};
-  std::ranges::sort(g.names, name_less);
-  std::vector<edge> edges;
-  for (const auto& [u, v] : rows) edges.push_back({*g.find(u), *g.find(v)});
-  g.graph = compact_graph(names.size(), edges);
-  return g;
+/// The format that a file's first words or its name announce. A table announces none.
+inline std::optional<graph_format> announced_format(const source_text& source) {
+  const auto first_word = [&](std::string_view comment_marks) {
+    std::string_view text = line_reader(source, comment_marks).next();
+    return lowered(take_word(text).substr(0, 20));
+  };
+  const std::string name = lowered(source.name) + ".";
+  const auto has_suffix = [&](std::string_view suffix) {
+    return std::ranges::any_of(std::array{".", ".gz.", ".bz2.", ".xz."},
+                               [&](const char* packed) { return name.ends_with(concat(suffix, packed)); });
+  };
+  if (looks_like_xml(source.text)) return graph_format::graphml;
+  if (is_one_of(first_word(""), {"%%matrixmarket", "%matrixmarket"})) return graph_format::matrix_market;
+  if (first_word("#") == "leda.graph") return graph_format::leda;
+  if (is_one_of(first_word("%#"), {"*vertices", "*network"})) return graph_format::pajek;
+  if (looks_like_gml(source) || has_suffix(".gml")) return graph_format::gml;
+  if (has_suffix(".graphml")) return graph_format::graphml;
+  if (has_suffix(".mtx")) return graph_format::matrix_market;
+  if (has_suffix(".sif")) return graph_format::sif;
+  const bool dot =
+      is_one_of(first_word("#/"), {"graph", "digraph", "strict"}) && line_reader(source, "#/").next().find('{') != npos;
+  if (dot || has_suffix(".json") || is_one_of(first_word("").substr(0, 2), {"{", "[", "{\"", "[{", "[["})) {
+    source.fail(0, dot ? "Graphviz's DOT" : "JSON",
+                " is not among the formats that can be read: export an edge list or GraphML");
+  }
+  return std::nullopt;
+}
+
+/// Reads an edge list or an adjacency matrix, or SIF that its name did not announce, and says which.
+inline graph_format read_table(const source_text& source, std::optional<graph_format> format, graph_builder& builder) {
+  table rows(source, builder.options());
+  if (format != graph_format::edge_list) {
+    const matrix_layout layout(rows);
+    if (format || (edge_list_banner(source).way == direction::unstated && layout.is_convincing(rows))) {
+      read_adjacency_matrix(rows, layout, builder);
+      return graph_format::adjacency_matrix;
+    }
+    if (looks_like_sif(rows.sample())) {
+      read_sif(source, builder);
+      return graph_format::sif;
+    }
+  }
+  rows.find_layout();
+  edge_list_reader(rows, builder).read();
+  return graph_format::edge_list;
+}
+
+inline named_graph parse_graph(source_text source, const read_options& options) {
+  graph_builder builder(source, options);
+  const auto given = options.format ? options.format : announced_format(source);
+  graph_format format = given.value_or(graph_format::edge_list);
+  switch (format) {
+    case graph_format::edge_list:
+    case graph_format::adjacency_matrix: format = read_table(source, given, builder); break;
+    case graph_format::matrix_market: matrix_market_reader(source, builder).read(); break;
+    case graph_format::graphml: graphml_reader(source, builder).read(); break;
+    case graph_format::gml: gml_reader(source, builder).read(); break;
+    case graph_format::pajek: pajek_reader(source, builder).read(); break;
+    case graph_format::leda: read_leda(source, builder); break;
+    case graph_format::sif: read_sif(source, builder); break;
+  }
+  std::string().swap(source.text);
+  builder.facts.format = format;
+  return std::move(builder).finish();
+}
+
+}  // namespace detail
+
+/// Reads a graph from a file, or from standard input for "-". It may be compressed with gzip, bzip2 or xz.
+///
+/// Complexity: linear in the text, besides sorting the names and each vertex's neighbours.
+/// \throws read_error if the file is missing, malformed, ambiguous or past a limit.
+inline named_graph read_graph(const std::filesystem::path& path, const read_options& options = {}) {
+  return detail::parse_graph(detail::load_text(path, options), options);
+}
+
+/// The same from a stream. `name` stands for it in messages.
+inline named_graph read_graph(std::istream& in, std::string name, const read_options& options = {}) {
+  return detail::parse_graph(detail::load_text(in, std::move(name), options), options);
 }
 
 }  // namespace swanmatch::io

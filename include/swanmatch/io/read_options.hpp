@@ -5,11 +5,13 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
+#include <functional>
 #include <optional>
 #include <stdexcept>
 #include <string>
 #include <string_view>
 #include <swanmatch/graph/compact_graph.hpp>
+#include <swanmatch/run_control.hpp>
 
 namespace swanmatch::io {
 
@@ -27,23 +29,26 @@ constexpr std::string_view to_string(graph_format format) {
 
 /// Input past one of these is refused.
 struct read_limits {
-  std::size_t bytes = std::size_t{16} << 30U;       ///< Of text, after decompression.
-  std::size_t expansion = 200;                      ///< Text bytes to a compressed byte, past the first 64 MiB.
-  std::size_t line_bytes = std::size_t{16} << 20U;  ///< In a line of a line-based format.
-  std::size_t name_bytes = 65536;                   ///< In the name of a vertex.
-  std::size_t unlisted_vertices = 10'000'000;       ///< That a header may declare beyond one for each byte of text.
-  std::size_t nesting = 100;                        ///< Levels of GML lists or XML elements.
+  std::size_t bytes = std::size_t{4} << 30U;  ///< Of text, after decompression.
+  std::size_t expansion = 100;  ///< Bytes of text to a compressed byte, once there are `free_expansion_bytes`.
+  std::size_t free_expansion_bytes = std::size_t{250} << 20U;  ///< What any archive may expand to.
+  std::size_t line_bytes = std::size_t{16} << 20U;             ///< In a line, except in GraphML.
+  std::size_t name_bytes = 65536;                              ///< In the name of a vertex.
+  std::size_t unlisted_vertices = 2'000'000;  ///< That a header may declare beyond one for each byte of text.
+  std::size_t nesting = 100;                  ///< Levels of GML lists or XML elements.
 };
 
 /// The options of the readers. None is needed for a file that is unambiguous.
 struct read_options {
-  std::optional<graph_format> format{};  ///< By default told from the content, and SIF from the file's name.
+  std::optional<graph_format> format{};  ///< By default told from the content.
   arc_properties keep{};                 ///< The file must have those that are asked for.
   std::optional<bool> header{};          ///< Whether the first row of a table names its columns.
   std::optional<char> separator{};       ///< Of a table's cells. A space stands for any run of blanks.
   std::optional<char> decimal_mark{};    ///< A point or a comma.
-  std::string encoding{};                ///< An iconv name, for text that is not UTF-8 and has no byte order mark.
+  std::string encoding{};       ///< The iconv name of the encoding of text without a byte order mark, if not UTF-8.
+  bool names_from_ids = false;  ///< Name vertices by their ids even where the file gives them labels.
   read_limits limits{};
+  std::function<void(const progress&)> on_progress{};  ///< Called now and then while a long edge list is read.
 };
 
 /// A file that cannot be read. The message names the file, the line and the cause.

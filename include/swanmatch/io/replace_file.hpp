@@ -18,7 +18,7 @@
 #include <string>
 #include <system_error>
 
-namespace swanmatch::detail {
+namespace swanmatch::io::detail {
 
 /// A sink that keeps its first error, because a chain of filters swallows those met while it closes.
 struct descriptor_sink : boost::iostreams::sink {
@@ -55,7 +55,7 @@ inline int write_descriptor(int descriptor, const std::filesystem::path& name,
   return error == 0 && !complete ? EIO : error;
 }
 
-}  // namespace swanmatch::detail
+}  // namespace swanmatch::io::detail
 
 namespace swanmatch::io {
 

@@ -1,28 +1,78 @@
 #pragma once
 /// \file
-/// Edge lists and matchings as TSV or CSV.
+/// Edge lists and pairs as TSV or CSV, which the readers read back unchanged.
 
+#include <array>
+#include <charconv>
+#include <filesystem>
 #include <ostream>
+#include <span>
 #include <swanmatch/graph/matching.hpp>
+#include <swanmatch/io/detail/rows.hpp>
 #include <swanmatch/io/named_graph.hpp>
 
 namespace swanmatch::io {
 
 /// The formats of tables.
-enum class table_format : std::uint8_t { tsv, csv };
+enum class table_format : std::uint8_t {
+  tsv,  ///< For programs: names stand as they are wherever that is possible.
+  csv,  ///< For spreadsheets: an apostrophe guards a name that would run as a formula.
+};
 
-/// The format that a file's name asks for.
-inline table_format table_format_of(std::string_view path) {
-  return path.ends_with(".csv") ? table_format::csv : table_format::tsv;
+/// A file name's suffix in lower case, looking past .gz, .bz2 and .xz.
+inline std::string content_suffix(const std::filesystem::path& path) {
+  const bool packed = detail::is_one_of(path.extension().string(), {".gz", ".bz2", ".xz"});
+  return detail::lowered((packed ? path.stem() : path).extension().string());
 }
+
+/// CSV for a file named .csv, and otherwise TSV.
+inline table_format table_format_of(const std::filesystem::path& path) {
+  return content_suffix(path) == ".csv" ? table_format::csv : table_format::tsv;
+}
+
+namespace detail {
+
+/// The shortest text that reads back as the same number.
+inline std::string number_text(float value) {
+  if (std::isnan(value)) return "NaN";
+  std::array<char, 32> text{};
+  return {text.data(), std::to_chars(text.data(), text.data() + text.size(), value).ptr};
+}
+
+/// Appends a cell, in quotes if it needs them or holds one of the characters `also_quoted`.
+inline void append_cell(std::string& line, std::string_view cell, table_format format, std::string_view also_quoted) {
+  const bool csv = format == table_format::csv;
+  const bool guarded = csv && is_formula(cell);
+  // Spreadsheets in many countries cut CSV at semicolons.
+  const auto special = [&](char c) {
+    return c == '\t' || c == '\n' || c == '\r' || (csv && (c == ',' || c == ';' || c == '"')) ||
+           also_quoted.find(c) != npos;
+  };
+  if (!guarded && !cell.starts_with('"') && trim(cell) == cell && std::ranges::none_of(cell, special)) {
+    line += cell;
+    return;
+  }
+  line += guarded ? "\"'" : "\"";
+  for (const char c : cell) line.append(c == '"' ? 2 : 1, c);
+  line += '"';
+}
+
+inline void write_cells(std::ostream& out, table_format format, std::span<const std::string_view> cells,
+                        std::string_view also_quoted) {
+  std::string line;
+  for (const std::string_view cell : cells) {
+    append_cell(line, cell, format, also_quoted);
+    line += format == table_format::csv ? ',' : '\t';
+  }
+  if (!line.empty()) line.pop_back();
+  out << (line += '\n');
+}
+
+}  // namespace detail
 
 /// Writes one row.
 inline void write_row(std::ostream& out, table_format format, std::initializer_list<std::string_view> cells) {
-  for (const std::string_view& cell : cells) {
-    if (&cell != cells.begin()) out << (format == table_format::csv ? ',' : '\t');
-    out << cell;
-  }
-  out << '\n';
+  detail::write_cells(out, format, cells, "");
 }
 
 /// Writes two names a line.
@@ -31,11 +81,39 @@ inline void write_pairs(std::ostream& out, const named_graph& a, const named_gra
   for (const auto [u, v] : map.pairs()) write_row(out, format, {a.name(u), b.name(v)});
 }
 
-/// Writes an edge a line.
+/// Writes the header `a b confidence`, and a row for each pair, whose score is its confidence.
+inline void write_scored_pairs(std::ostream& out, const named_graph& a, const named_graph& b,
+                               std::span<const scored_pair> pairs, table_format format) {
+  write_row(out, format, {"a", "b", "confidence"});
+  for (const auto [u, v, score] : pairs)
+    write_row(out, format, {a.name(u), b.name(v), detail::number_text(static_cast<float>(score))});
+}
+
+/// Writes an edge a line, with the directions and weights that the graph has. A vertex without edges gets a line
+/// `# vertex: NAME`, which other programs skip as a comment.
 inline void write_edge_list(std::ostream& out, const named_graph& g, table_format format) {
-  for (const auto [u, v] : g.graph.edges()) write_row(out, format, {g.name(u), g.name(v)});
+  const auto [directed, weighted] = g.graph.properties();
+  const std::size_t width = weighted ? 3 : 2;
+  const auto write = [&](std::array<std::string_view, 3> cells) {
+    detail::write_cells(out, format, std::span(cells).first(width), "#%");
+  };
+  if (directed) out << "# Directed\n";
+  // A header settles that the next row is an edge, whatever its names are.
+  if (!std::ranges::all_of(g.names, is_numeral) || weighted) {
+    out << (format == table_format::tsv ? "# " : "");
+    write({"source", "target", "weight"});
+  }
+  for (vertex u = 0; u < g.names.size(); ++u) {
+    if (g.graph.has_loop(u)) write({g.name(u), g.name(u), "1"});
+    for (std::size_t slot = g.graph.first_slot(u); slot < g.graph.first_slot(u) + g.graph.degree(u); ++slot) {
+      const vertex v = g.graph.slot_target(slot);
+      const float weight = g.graph.arc_weight(slot);
+      if (directed ? !std::isnan(weight) : u < v)
+        write({g.name(u), g.name(v), weighted ? detail::number_text(weight) : ""});
+    }
+  }
   for (vertex v = 0; v < g.names.size(); ++v) {
-    if (g.graph.degree(v) == 0) write_row(out, format, {"# vertex:", g.name(v)});
+    if (g.graph.degree(v) == 0 && !g.graph.has_loop(v)) write_row(out, format, {detail::vertex_directive, g.name(v)});
   }
 }
 

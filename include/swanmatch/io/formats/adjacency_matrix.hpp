@@ -1,0 +1,178 @@
+#pragma once
+/// \file
+/// Adjacency matrices as tables, with or without names along the top and down the side.
+
+#include <set>
+#include <swanmatch/io/detail/graph_builder.hpp>
+#include <swanmatch/io/detail/table.hpp>
+
+namespace swanmatch::io::detail {
+
+/// Whether a cell can be an entry. Spreadsheets leave zeros empty, and the diagonal may hold a dash.
+inline bool is_entry(std::string_view cell) {
+  return is_real(cell) || is_missing(cell) || is_one_of(lowered(cell), {"true", "false", "x"});
+}
+
+/// Where in a table a matrix lies.
+struct matrix_layout {
+  std::size_t titles = 0;  ///< Rows above it.
+  std::size_t left = 0;    ///< The column of its first entries.
+  std::size_t size = 0;    ///< Its number of columns.
+  bool row_names = false;  ///< They are in the column before `left`.
+  std::vector<std::string_view> column_names{};
+  std::span<const table_row> rows{};  ///< Those of its rows that the sample has.
+
+  explicit matrix_layout(const table& sheet) {
+    const auto sample = sheet.sample();
+    if (sample.empty()) return;
+    const std::size_t width = sample[sample.size() / 2].width;
+    const auto is_title = [&](const table_row& row) {
+      return row.width + 1 < width || row.width > width || (row.cells.size() == 1 && !is_entry(row[0])) ||
+             (sheet.separator() == blanks && width < 30 && &row + 1 < std::to_address(sample.end()) &&
+              !is_entry(row.cells.back()) && !is_entry((&row + 1)->cells.back()));
+    };
+    while (titles < sample.size() / 2 && is_title(sample[titles])) ++titles;
+    rows = sample.subspan(titles);
+    const auto empty_column = [&](std::size_t k) {
+      return std::ranges::all_of(rows, [&](const table_row& row) { return row[k].empty(); });
+    };
+    std::size_t margin = 0;
+    while (empty_column(margin)) ++margin;
+    const table_row& top = rows.front();
+    const std::size_t corner = top.width < width ? margin : margin + 1;  // R leaves out the corner.
+    const std::set<std::string_view> heads(
+        top.cells.begin() + static_cast<std::ptrdiff_t>(std::min(corner, top.cells.size())), top.cells.end());
+    const auto below = rows.subspan(1);
+    const auto is_headed = [&](const table_row& row) { return heads.contains(row[margin]); };
+    const bool text_on_top = !std::ranges::all_of(heads, is_entry);
+    const bool open_corner = corner == margin || !is_real(top[margin]);
+    const bool labelled = !below.empty() && open_corner && heads.size() + corner == top.cells.size() &&
+                          std::ranges::all_of(below, is_headed);
+    const bool has_top = labelled || text_on_top;
+    if (has_top) rows = below;
+    row_names = labelled || std::ranges::any_of(rows, [&](const table_row& row) { return !is_entry(row[margin]); });
+    left = margin + (row_names ? 1 : 0);
+    if (has_top)
+      column_names.assign(
+          top.cells.begin() + static_cast<std::ptrdiff_t>(std::min(row_names ? corner : margin, top.cells.size())),
+          top.cells.end());
+    std::size_t right = left;
+    for (const table_row& row : rows) right = std::max(right, row.cells.size());
+    size = has_top ? column_names.size() : std::max(right - left, std::min(rows.size(), width - std::min(width, left)));
+  }
+
+  /// Whether the table is this matrix rather than an edge list.
+  [[nodiscard]] bool is_convincing(const table& sheet) const {
+    const auto numeric = [&](const table_row& row) {
+      return row.cells.size() <= left || std::ranges::all_of(std::span(row.cells).subspan(left), is_entry);
+    };
+    if (rows.empty() || size < 2 || !std::ranges::all_of(rows.first(std::min<std::size_t>(rows.size(), 3)), numeric))
+      return false;
+    const auto ends = column_names.empty() ? std::nullopt : find_end_columns(sheet.sample()[titles]);
+    if (ends && ends->certain) return false;
+    if (row_names && std::ranges::find(column_names, rows.front()[left - 1]) != column_names.end())
+      return size > 2 || rows.size() == size;
+    if (size < 3) return false;
+    std::size_t zeros = 0;
+    std::size_t ones = 0;
+    bool hollow = true;
+    bool symmetric = true;
+    for (std::size_t i = 0; i < rows.size(); ++i) {
+      for (std::size_t j = 0; j < std::min<std::size_t>(size, 1000); ++j) {
+        const double entry = to_real(rows[i][left + j], '.').value_or(is_real(rows[i][left + j]) ? 2 : 0);
+        zeros += entry == 0 ? 1 : 0;
+        ones += entry == 1 ? 1 : 0;
+        hollow = hollow && (i != j || entry == 0);
+        symmetric = symmetric && (j >= rows.size() || rows[i][left + j] == rows[j][left + i]);
+      }
+    }
+    const bool binary = zeros + ones == rows.size() * std::min<std::size_t>(size, 1000);
+    if (size > 30 || (binary && (size > 3 || rows.size() == size))) return true;
+    if (rows.size() != size) return false;
+    if (size > 6 || (hollow && symmetric)) return true;
+    if (hollow || (symmetric && size > 3))
+      sheet.source().fail(
+          0, "this could be an adjacency matrix or an edge list: give --format adjacency-matrix or --format edge-list");
+    return false;
+  }
+};
+
+/// Calls `visit` on each row of the matrix.
+template <std::invocable<const table_row&> Visit>
+void for_each_matrix_row(const table& sheet, const matrix_layout& layout, const name_pool& ids, Visit visit) {
+  row_scanner scanner(sheet.source().text, sheet.separator());
+  const std::size_t top =
+      layout.column_names.empty() ? layout.rows.front().line - 1 : sheet.sample()[layout.titles].line;
+  for (table_row row; scanner.next(row);) {
+    if (row.line > top && (!row.marked || (layout.row_names && ids.find(row[0])))) visit(row);
+  }
+}
+
+/// An entry other than 0 is an arc from its row to its column.
+inline void read_adjacency_matrix(const table& sheet, const matrix_layout& layout, graph_builder& builder) {
+  const source_text& source = sheet.source();
+  if (layout.rows.empty()) source.fail(0, "the matrix has no rows");
+  for (const table_row& row : sheet.sample().first(layout.titles))
+    builder.note("line ", row.line, " is taken for a title: ", excerpt(row.text));
+  const std::size_t top_line = sheet.sample()[layout.titles].line;
+  for (const std::string_view name : layout.column_names) {
+    if (builder.ids().find(name)) source.fail(top_line, "two columns are named ", excerpt(name));
+    builder.vertex_of(name, top_line);
+  }
+  if (layout.column_names.empty()) builder.declare_numbered(layout.size, top_line);
+  if (layout.column_names.empty() && !layout.row_names)
+    builder.note("the matrix has no names, so its vertices are numbered from 1");
+
+  real_reader reals(source, builder.options());
+  const bool weighted = builder.options().keep.weighted;
+  if (weighted)
+    for_each_matrix_row(sheet, layout, builder.ids(), [&](const table_row& row) {
+      for (std::size_t k = layout.left; k < row.cells.size(); ++k) reals.observe(row[k]);
+    });
+  const auto entry = [&](std::string_view cell, std::size_t line) {
+    if (cell == "0" || is_missing(cell)) return 0.0;
+    if (!is_real(cell) && is_entry(cell)) return lowered(cell) == "false" ? 0.0 : 1.0;
+    if (weighted || !is_real(cell)) return reals.read(cell, line);
+    return to_real(cell, '.').value_or(to_real(cell, ',').value_or(0));
+  };
+
+  std::vector<std::tuple<vertex, vertex, double>> entries;
+  std::vector<std::size_t> line_of(layout.size);
+  std::size_t count = 0;
+  for_each_matrix_row(sheet, layout, builder.ids(), [&](const table_row& row) {
+    if (count == layout.size)
+      source.fail(row.line, "the matrix is not square: it has more rows than its ", layout.size, " columns");
+    if (row.cells.size() > layout.left + layout.size ||
+        (row.width < layout.left + layout.size && row.width != layout.left + count + 1)) {
+      source.fail(row.line, "the row has ", row.width - std::min(row.width, layout.left),
+                  " entries, but the matrix has ", layout.size, " columns");
+    }
+    auto from = static_cast<vertex>(count++);
+    if (layout.row_names && layout.column_names.empty()) {
+      builder.set_label(from, row[layout.left - 1], row.line);
+    } else if (layout.row_names) {
+      from = builder.ids().find(row[layout.left - 1]).value_or(unmatched);
+      if (from == unmatched)
+        source.fail(row.line, "no column is named ", excerpt(row[layout.left - 1]), " as this row is");
+    }
+    if (std::exchange(line_of[from], row.line) != 0)
+      source.fail(row.line, "two rows are named ", excerpt(builder.ids()[from]));
+    for (vertex to = 0; to < layout.size; ++to) {
+      if (const double value = entry(row[layout.left + to], row.line); value != 0)
+        entries.emplace_back(from, to, value);
+    }
+  });
+  if (count < layout.size)
+    source.fail(0, "the matrix is not square: it has ", layout.size, " columns and ", count, " rows");
+
+  std::ranges::sort(entries);
+  const auto mirrored = [&](const auto& e) {
+    return std::ranges::binary_search(entries, std::tuple(std::get<1>(e), std::get<0>(e), std::get<2>(e)));
+  };
+  const direction way = std::ranges::all_of(entries, mirrored) ? direction::unstated : direction::directed;
+  const bool binary = std::ranges::all_of(entries, [](const auto& e) { return std::get<2>(e) == 1; });
+  for (const auto& [from, to, value] : entries)
+    builder.add_edge(from, to, way, binary && !weighted ? std::nullopt : std::optional(value), line_of[from]);
+}
+
+}  // namespace swanmatch::io::detail
