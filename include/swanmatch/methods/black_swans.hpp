@@ -9,6 +9,7 @@
 #include <optional>
 #include <set>
 #include <swanmatch/detail/anonymous_pair.hpp>
+#include <swanmatch/methods/beyond_chance.hpp>
 #include <swanmatch/methods/boosting.hpp>
 #include <swanmatch/methods/swans/join.hpp>
 #include <vector>
@@ -17,13 +18,13 @@ namespace swanmatch {
 
 /// What counts as a swan, and how long to look for one.
 struct swan_parameters {
-  std::size_t max_vertices = 18;                   ///< The largest swan, from 6 to 24.
-  std::size_t beam = 30'000;                       ///< The most subgraphs of one size that a graph may list.
-  std::size_t work = 30'000'000;                   ///< About how many edges one step of the listing may look at.
-  std::size_t max_copies = 64;                     ///< A pattern with more copies in either graph is not rare.
+  std::size_t max_vertices = 18;                    ///< The largest swan, from 6 to 24.
+  std::size_t beam = 30'000;                        ///< The most subgraphs of one size that a graph may list.
+  std::size_t work = 30'000'000;                    ///< About how many edges one step of the listing may look at.
+  std::size_t max_copies = 64;                      ///< A pattern with more copies in either graph is not rare.
   std::vector<double> retentions{0.95, 0.85, 0.7};  ///< Swans are weighed under each guess, strictly within (0, 1).
-  double min_log_odds = 7;                         ///< Swans this sure give their seeds together.
-  std::size_t attempts = 24;                       ///< How many swans are then tried alone.
+  double min_log_odds = 7;                          ///< Swans this sure give their seeds together.
+  std::size_t attempts = 24;                        ///< How many swans are then tried alone.
   boosting_parameters boosting{};
 };
 
@@ -112,7 +113,7 @@ class swan_hunt {
     auto boosted = complete_and_fix(pair_.first, pair_.second, result_.seeds, parameters_.boosting, seed_, monitor_);
     result_.map = std::move(boosted.map);
     result_.stopped = boosted.stopped;
-    return beyond_chance(pair_.first, pair_.second, result_.map, 0);
+    return beyond_chance(pair_.first, pair_.second, result_.map);
   }
 
   /// Tries all sure swans together, if they have `least` seeds, and twice as many as at the last try.

@@ -2,15 +2,14 @@
 /// \file
 /// Boosting a partial, partly wrong matching to a full one: Algorithm 3.20 of Barak et al.
 
-#include <algorithm>
-#include <cmath>
 #include <cstddef>
 #include <cstdint>
 #include <limits>
 #include <optional>
+#include <swanmatch/methods/complete.hpp>
 #include <swanmatch/methods/percolation.hpp>
 #include <swanmatch/methods/witnesses/fix.hpp>
-#include <vector>
+#include <utility>
 
 namespace swanmatch {
 
@@ -66,34 +65,6 @@ inline void require_valid(const boosting_parameters& parameters) {
           parameters.fix_threshold, ": the paper's values round to 0 on all but very dense graphs");
 }
 
-/// Whether a matching has more common edges than any would have if `b` were an independent Erdős–Rényi graph:
-/// Chernoff's bound for one matching, times the number of ways to choose its pairs beyond the `given` ones, is
-/// below 1/1000.
-inline bool beyond_chance(const compact_graph& a, const compact_graph& b, const matching& map, std::size_t given) {
-  const std::size_t edges = edges_among_matched(a, map.partners());
-  const double kept = share(common_edges(a, b, map), edges);
-  const double density = share(2 * b.num_edges(), b.num_vertices() * (b.num_vertices() - 1));
-  if (kept <= density) return false;
-  double divergence = kept * std::log(kept / density);
-  if (kept < 1) divergence += (1 - kept) * std::log((1 - kept) / (1 - density));
-  double log_choices = 0;
-  for (std::size_t k = given; k < map.size(); ++k) {
-    log_choices += std::log(share((a.num_vertices() - k) * (b.num_vertices() - k), k - given + 1));
-  }
-  return static_cast<double>(edges) * divergence > log_choices + std::log(1000.0);
-}
-
-/// Pairs the free vertices at random, as far as they go.
-inline void fill_at_random(matching& map, std::uint64_t seed) {
-  auto engine = make_engine(seed, 0xF111);
-  auto free = random_permutation(map.second_size(), engine);
-  std::erase_if(free, [&](vertex v) { return map.preimage(v) != unmatched; });
-  for (const vertex u : random_permutation(map.first_size(), engine)) {
-    if (free.empty()) return;
-    if (map.try_add(u, free.back())) free.pop_back();
-  }
-}
-
 inline boosting_result complete_and_fix(const compact_graph& a, const compact_graph& b, const matching& seeds,
                                         const boosting_parameters& parameters, std::uint64_t seed,
                                         const run_monitor& monitor) {
@@ -101,7 +72,7 @@ inline boosting_result complete_and_fix(const compact_graph& a, const compact_gr
   boosting_result result{.map = seeds};
   result.stopped = spread(a, b, result.map, parameters.completing, seed, monitor);
   if (result.stopped != stop_reason::converged) return result;
-  if (parameters.fill) fill_at_random(result.map, seed);
+  if (parameters.fill) result.map = completed(std::move(result.map), seed);
   fixer fix(a, b, result.map, parameters.fix_threshold,
             parameters.weak_threshold.value_or(std::numeric_limits<std::size_t>::max()), seed);
   result.stopped = fix.run(monitor);

@@ -63,8 +63,9 @@ class ear_search {
         if (state_[y].parent == unmatched) {
           state_[y] = {x, depth + 1};
           reached_.push_back(y);
-        } else if (depth + state_[y].depth == length && (state_[y].depth > depth || (state_[y].depth == depth && x < y))) {
-          work += set.size;
+        } else if (depth + state_[y].depth == length &&
+                   (state_[y].depth > depth || (state_[y].depth == depth && x < y))) {
+          work += 4 * length * set.size;  // Each new vertex is looked up in the set's lists.
           const auto larger = with_ear(set, x, y);
           if (larger && !visit(*larger)) work = limit + 1;
         }

@@ -7,6 +7,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <span>
+#include <swanmatch/detail/density.hpp>
 #include <swanmatch/graph/metrics.hpp>
 #include <swanmatch/methods/swans/dense_sets.hpp>
 #include <swanmatch/methods/swans/swan.hpp>
@@ -78,13 +79,14 @@ class sighting_list {
   sighting_list(const compact_graph& b, double retention) : s_(retention) {
     const auto n = static_cast<double>(b.num_vertices());
     per_vertex_ = -std::log(n) - (std::log(1 - (s_ * s_)) / 2);
-    per_edge_ = std::log(s_ * n * (n - 1) / (2 * static_cast<double>(b.num_edges())));
+    per_edge_ = std::log(s_) - std::log(edge_density(b));
   }
 
   /// Weighs every pair among the copies of one shape.
   void add(std::span<const rigid_copy> first, std::span<const rigid_copy> second) {
     const std::size_t size = first.front().set.size;
-    const double rarity = (static_cast<double>(size) * (per_vertex_ + per_edge_)) + (first.front().set.excess * per_edge_);
+    const double rarity =
+        (static_cast<double>(size) * (per_vertex_ + per_edge_)) + (first.front().set.excess * per_edge_);
     for (const rigid_copy& x : first) {
       for (const rigid_copy& y : second) {
         double agreement = 0;

@@ -7,22 +7,62 @@
 /// pairs is ever stored.
 
 #include <algorithm>
+#include <concepts>
 #include <cstddef>
 #include <cstdint>
+#include <limits>
 #include <span>
+#include <swanmatch/detail/parallel.hpp>
 #include <swanmatch/detail/random.hpp>
 #include <swanmatch/graph/compact_graph.hpp>
 #include <swanmatch/graph/matching.hpp>
+#include <swanmatch/run_control.hpp>
 #include <vector>
 
 namespace swanmatch::detail {
 
-/// Asks for both ends of a short list ahead of its use. On large graphs nearly every list is a cache miss.
+/// Asks for a short list ahead of its use. On large graphs nearly every list is a cache miss.
 inline void prefetch_list([[maybe_unused]] std::span<const vertex> list) {
 #ifdef __GNUC__
   __builtin_prefetch(list.data());
+  __builtin_prefetch(list.data() + (list.size() / 2));
   __builtin_prefetch(list.data() + list.size());
 #endif
+}
+
+/// Replaces vertices by their partners, and drops those that have none.
+inline void keep_partners(std::vector<vertex>& vertices, const matching& map) {
+  std::size_t size = 0;
+  for (const vertex w : vertices) {
+    const vertex partner = map[w];
+    vertices[size] = partner;
+    size += static_cast<std::size_t>(partner != unmatched);
+  }
+  vertices.resize(size);
+}
+
+/// Calls `body(k)` for each position in `rows`, in parallel, until the monitor interrupts. The lists that a few
+/// rows will walk are asked for together beforehand, so that their cache misses overlap.
+template <std::invocable<std::size_t> Body>
+void for_each_row(const compact_graph& a, const compact_graph& b, const matching& map, std::span<const vertex> rows,
+                  const run_monitor& monitor, Body body) {
+  constexpr std::size_t ahead = 16;
+  parallel_blocks(rows.size(), 16 * ahead, [&](std::size_t begin, std::size_t end) {
+    if (monitor.interrupted()) return;
+    std::vector<vertex> sources;
+    for (; begin < end; begin += ahead) {
+      const auto batch = rows.subspan(begin, std::min(ahead, end - begin));
+      sources.clear();
+      for (const vertex u : batch) prefetch_list(a.neighbors(u));
+      for (const vertex u : batch) {
+        sources.push_back(u);
+        sources.insert(sources.end(), a.neighbors(u).begin(), a.neighbors(u).end());
+      }
+      keep_partners(sources, map);
+      for (const vertex x : sources) prefetch_list(b.neighbors(x));
+      for (std::size_t k = 0; k < batch.size(); ++k) body(begin + k);
+    }
+  });
 }
 
 /// One entry of a row of N.
@@ -36,19 +76,13 @@ class witness_counter {
  public:
   explicit witness_counter(const compact_graph& second)
       : second_(&second),
-        marks_(second.num_vertices()),
         hub_degree_(
             std::max<std::size_t>(1024, 32 * second.num_edges() / std::max<std::size_t>(1, second.num_vertices()))) {}
 
   /// Starts the row of a vertex with these neighbours, and gives the second ends of its witnesses.
   std::vector<vertex>& gather(std::span<const vertex> neighbors, const matching& map) {
-    sources_.resize(neighbors.size());
-    std::size_t size = 0;
-    for (const vertex w : neighbors) {
-      sources_[size] = map[w];
-      size += static_cast<std::size_t>(map[w] != unmatched);
-    }
-    sources_.resize(size);
+    sources_.assign(neighbors.begin(), neighbors.end());
+    keep_partners(sources_, map);
     return sources_;
   }
 
@@ -69,7 +103,7 @@ class witness_counter {
       const auto row = second_->neighbors(v);
       for (const list& other : aside) witnesses += std::ranges::binary_search(row, other.source) ? 1 : 0;
     }
-    std::erase_if(tallies_, [&](witness_tally tally) { return tally.witnesses < least; });
+    std::erase_if(tallies_, [&](witness_tally each) { return each.witnesses < least; });
     return tallies_;
   }
 
@@ -100,10 +134,19 @@ class witness_counter {
 
   /// Lists the vertices that are in `least` of the lists.
   void mark(std::span<const list> lists, std::size_t least) {
-    for (const list& each : lists) prefetch_list({each.first, each.size});
     seen_.clear();
     for (const list& each : lists) seen_.insert(seen_.end(), each.first, each.first + each.size);
-    std::uint32_t* const marks = marks_.data();
+    if (lists.size() <= std::numeric_limits<std::uint8_t>::max()) {
+      tally(small_marks_, least);
+    } else {
+      tally(large_marks_, least);
+    }
+  }
+
+  template <std::unsigned_integral Count>
+  void tally(std::vector<Count>& table, std::size_t least) {
+    table.resize(second_->num_vertices());
+    Count* const marks = table.data();
     for (const vertex v : seen_) ++marks[v];
     for (const vertex v : seen_) {
       if (marks[v] >= least) tallies_.push_back({v, marks[v]});
@@ -112,7 +155,8 @@ class witness_counter {
   }
 
   const compact_graph* second_;
-  std::vector<std::uint32_t> marks_;  // All zero between calls.
+  std::vector<std::uint8_t> small_marks_;  // Bytes stay in the cache. Both tables are zero between calls.
+  std::vector<std::uint32_t> large_marks_;
   std::size_t hub_degree_;
   std::vector<vertex> sources_;
   std::vector<list> lists_;

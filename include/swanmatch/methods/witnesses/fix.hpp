@@ -56,7 +56,7 @@ class fixer {
  private:
   struct move {
     vertex u = unmatched;
-    vertex v = unmatched;  ///< `unmatched` if u has rivals for its partner, but no move.
+    vertex v = unmatched;
     std::int64_t gain = 0;
     std::uint64_t tie = 0;
     [[nodiscard]] auto rank() const { return std::tuple(-gain, tie, u); }
@@ -86,25 +86,28 @@ class fixer {
     return made + witnesses(holder, old) - low - high + (joined ? 2 : 0);
   }
 
-  move best_move(vertex u) {
+  /// The partners that have as many witnesses with u as its own, which may be among them.
+  std::span<const witness_tally> contenders(vertex u) {
     if (support_[u] > weak_) return {};
-    auto& [counter, rivals] = scratch_.local();
-    rivals.clear();
+    witness_counter& counter = scratch_.local().counter;
     counter.gather(a_.neighbors(u), map_);
     // A tie can gain only through the edge between the two pairs, which is then one of several witnesses.
-    const std::size_t least = support_[u] == 1 ? 2 : support_[u];
-    bool contested = false;
-    for (const auto [v, count] : counter.count(std::max(threshold_, least))) {
+    return counter.count(std::max<std::size_t>(threshold_, support_[u] == 1 ? 2 : support_[u]));
+  }
+
+  /// Tries the few rivals that have the most witnesses beyond those of their holders.
+  move best_move(vertex u) {
+    auto& rivals = scratch_.local().rivals;
+    rivals.clear();
+    for (const auto [v, count] : contenders(u)) {
       const vertex holder = map_.preimage(v);
-      if (holder == u) continue;
-      contested = true;
       const std::uint32_t held = holder == unmatched ? 0 : support_[holder];
-      if (held <= weak_) rivals.push_back({u, v, std::int64_t{count} - held, tie_break(a_, b_, u, v, seed_)});
+      if (holder == u || held > weak_) continue;
+      rivals.push_back({u, v, std::int64_t{count} - held, tie_break(a_, b_, u, v, seed_)});
     }
-    if (!contested) return {};
     const auto tried = std::span(rivals).first(std::min(rivals.size(), rivals_tried));
     std::ranges::partial_sort(rivals, rivals.begin() + std::ssize(tried), {}, &move::rank);
-    move best{.u = u};
+    move best;
     for (move rival : tried) {
       rival.gain = gain(u, rival.v);
       if (rival.gain > best.gain) best = rival;
@@ -114,19 +117,16 @@ class fixer {
 
   /// Best first.
   std::vector<move> find_moves(const std::vector<vertex>& rows, const run_monitor& monitor) {
-    parallel_for(rows.size(), 1024, [&](std::size_t k) {
-      const vertex ahead = map_[rows[std::min(k + 4, rows.size() - 1)]];
-      if (ahead != unmatched) prefetch_list(b_.neighbors(ahead));
-      support_[rows[k]] = static_cast<std::uint32_t>(witnesses(rows[k], map_[rows[k]]));
+    std::vector<vertex> contested(rows.size(), unmatched);
+    for_each_row(a_, b_, map_, rows, monitor, [&](std::size_t k) {
+      const vertex u = rows[k];
+      support_[u] = static_cast<std::uint32_t>(witnesses(u, map_[u]));
+      if (std::ranges::any_of(contenders(u), [&](witness_tally each) { return each.b != map_[u]; })) contested[k] = u;
     });
-    std::vector<move> moves(rows.size());
-    parallel_blocks(rows.size(), 256, [&](std::size_t begin, std::size_t end) {
-      if (monitor.interrupted()) return;
-      for (std::size_t k = begin; k < end; ++k) moves[k] = best_move(rows[k]);
-    });
-    for (const move& each : moves) {
-      if (each.u != unmatched) blocked_.push(each.u);
-    }
+    std::erase(contested, unmatched);
+    for (const vertex u : contested) blocked_.push(u);
+    std::vector<move> moves(contested.size());
+    for_each_row(a_, b_, map_, contested, monitor, [&](std::size_t k) { moves[k] = best_move(contested[k]); });
     std::erase_if(moves, [](const move& each) { return each.v == unmatched; });
     std::ranges::sort(moves, {}, &move::rank);
     return moves;

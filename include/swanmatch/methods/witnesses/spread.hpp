@@ -103,14 +103,10 @@ class spreader {
       if (map_.preimage(old.v) != unmatched) stale_.push(old.u);
     }
     std::erase_if(offers_, [&](const offer& old) { return stale_.contains(old.u); });
-    const auto rows = stale_.take();
+    auto rows = stale_.take();
+    std::erase_if(rows, [&](vertex u) { return map_[u] != unmatched; });
     std::vector<offer> fresh(rows.size());
-    parallel_blocks(rows.size(), 256, [&](std::size_t begin, std::size_t end) {
-      if (monitor.interrupted()) return;
-      for (std::size_t k = begin; k < end; ++k) {
-        if (map_[rows[k]] == unmatched) fresh[k] = best_offer(rows[k]);
-      }
-    });
+    for_each_row(a_, b_, map_, rows, monitor, [&](std::size_t k) { fresh[k] = best_offer(rows[k]); });
     for (const offer& each : fresh) {
       if (each.witnesses > 0) offers_.push_back(each);
     }
