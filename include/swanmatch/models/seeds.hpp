@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
+#include <span>
 #include <swanmatch/detail/random.hpp>
 #include <swanmatch/graph/convert.hpp>
 #include <swanmatch/graph/matching.hpp>
@@ -38,9 +39,11 @@ inline void add_wrong_seeds(const compact_graph& a, const compact_graph& b, cons
     }
   };
   const auto partners = random_permutation(b.num_vertices(), engine);
+  std::span spare(partners);
   std::size_t grown = 0;
   for (const vertex root : random_permutation(a.num_vertices(), engine)) {
-    add_any(root, partners);
+    while (!spare.empty() && seeds.preimage(spare.front()) != unmatched) spare = spare.subspan(1);
+    add_any(root, spare);
     for (; options.errors == seed_errors::coherent && grown < added.size(); ++grown) {
       const auto [u, v] = added[grown];
       for (const vertex w : a.neighbors(u)) add_any(w, b.neighbors(v));
@@ -52,7 +55,7 @@ inline void add_wrong_seeds(const compact_graph& a, const compact_graph& b, cons
 
 /// Exactly so many right and wrong seeds. A tree of coherent errors that cannot grow is followed by another.
 ///
-/// Complexity: O(n + wrong² + wrong · d²).
+/// Complexity: O(n + wrong · d²).
 /// \throws std::invalid_argument if the graphs have no room for them.
 template <graph A, graph B>
 matching sample_seeds(const A& a, const B& b, const matching& truth, const seed_options& options) {
@@ -60,14 +63,11 @@ matching sample_seeds(const A& a, const B& b, const matching& truth, const seed_
   const auto& second = to_compact(b);
   detail::require_fits(truth, first.num_vertices(), second.num_vertices());
   auto engine = detail::make_engine(options.seed, 0x5EED);
-  matching seeds(first.num_vertices(), second.num_vertices());
-  detail::add_wrong_seeds(first, second, truth, options, engine, seeds);
   auto pairs = truth.pairs();
   detail::shuffle(pairs, engine);
-  std::size_t right = 0;
-  for (const auto [u, v] : pairs) {
-    if (right < options.right && seeds.try_add(u, v)) ++right;
-  }
+  pairs.resize(std::min(pairs.size(), options.right));
+  matching seeds(first.num_vertices(), second.num_vertices(), pairs);
+  detail::add_wrong_seeds(first, second, truth, options, engine, seeds);
   detail::require(seeds.size() == options.right + options.wrong, "there is no room for ", options.right, " right and ",
                   options.wrong, " wrong seeds");
   return seeds;
