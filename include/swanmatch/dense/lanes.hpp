@@ -1,0 +1,106 @@
+#pragma once
+/// \file
+/// Dense matrices cut into strips of 32 columns, the unit of work of the dense kernels.
+
+#include <Eigen/Core>
+#include <algorithm>
+#include <cstddef>
+#include <span>
+#include <swanmatch/detail/parallel.hpp>
+#include <vector>
+
+namespace swanmatch::detail {
+
+inline constexpr std::size_t lane_count = 32;
+
+/// Numbers that are worked on side by side, in as many vector registers as they need.
+using lanes = Eigen::Array<float, lane_count, 1>;
+
+/// A strip of `lane_count` columns, row by row. It is small enough to stay in the second-level cache.
+using panel = std::vector<lanes>;
+
+/// The number of strips that cover `size` columns.
+constexpr std::size_t strip_count(std::size_t size) { return block_count(size, lane_count); }
+
+/// `size` rounded up to whole strips.
+constexpr std::size_t padded(std::size_t size) { return strip_count(size) * lane_count; }
+
+/// The numbers of a run of lanes, one by one.
+inline std::span<float> scalars(std::span<lanes> run) {
+  return {run.empty() ? nullptr : run.front().data(), run.size() * lane_count};
+}
+
+inline std::span<const float> scalars(std::span<const lanes> run) {
+  return {run.empty() ? nullptr : run.front().data(), run.size() * lane_count};
+}
+
+/// A row-major matrix of floats, zero at first. Both sides are padded to whole strips.
+class lane_matrix {
+ public:
+  lane_matrix() = default;
+
+  /// The stride is odd, or the rows of a strip would compete for a few cache sets.
+  lane_matrix(std::size_t rows, std::size_t columns)
+      : rows_(rows), columns_(columns), stride_(strip_count(columns) | 1U), data_(padded(rows) * stride_) {
+    parallel_for(data_.size(), 16384, [&](std::size_t k) { data_[k].setZero(); });
+  }
+
+  /// The memory that a matrix of this shape takes.
+  static constexpr std::size_t bytes(std::size_t rows, std::size_t columns) {
+    return padded(rows) * (strip_count(columns) | 1U) * sizeof(lanes);
+  }
+
+  [[nodiscard]] std::size_t rows() const { return rows_; }
+  [[nodiscard]] std::size_t columns() const { return columns_; }
+  [[nodiscard]] std::size_t strips() const { return strip_count(columns_); }
+
+  /// A row with its padding.
+  [[nodiscard]] std::span<lanes> row(std::size_t i) { return {data_.data() + i * stride_, strips()}; }
+  [[nodiscard]] std::span<const lanes> row(std::size_t i) const { return {data_.data() + i * stride_, strips()}; }
+
+  /// A row without its padding.
+  [[nodiscard]] std::span<float> entries(std::size_t i) { return scalars(row(i)).first(columns_); }
+  [[nodiscard]] std::span<const float> entries(std::size_t i) const { return scalars(row(i)).first(columns_); }
+
+  /// Copies a strip of columns.
+  void read_columns(std::size_t strip, panel& out) const {
+    out.resize(padded(rows_));
+    for (std::size_t i = 0; i < out.size(); ++i) out[i] = row(i)[strip];
+  }
+
+  /// Copies a strip of the columns of the transpose.
+  void read_rows(std::size_t strip, panel& out) const {
+    out.resize(padded(columns_));
+    for (std::size_t tile = 0; tile < strips(); ++tile) {
+      for (std::size_t k = 0; k < lane_count; ++k) out[tile * lane_count + k] = row(strip * lane_count + k)[tile];
+      transpose_tile(out, tile);
+    }
+  }
+
+  /// The reverse of read_rows(). It scrambles `in`.
+  void write_rows(std::size_t strip, panel& in) {
+    for (std::size_t tile = 0; tile < strips(); ++tile) {
+      transpose_tile(in, tile);
+      for (std::size_t k = 0; k < lane_count; ++k) row(strip * lane_count + k)[tile] = in[tile * lane_count + k];
+    }
+  }
+
+ private:
+  static void transpose_tile(panel& strip, std::size_t tile) {
+    Eigen::Map<Eigen::Matrix<float, lane_count, lane_count>>(strip[tile * lane_count].data()).transposeInPlace();
+  }
+
+  std::size_t rows_ = 0;
+  std::size_t columns_ = 0;
+  std::size_t stride_ = 0;
+  std::vector<lanes> data_;
+};
+
+/// `value` in the first `size` places, and zero in the padding.
+inline std::vector<lanes> constant_lanes(std::size_t size, float value) {
+  std::vector<lanes> run(strip_count(size), lanes::Zero());
+  std::ranges::fill(scalars(std::span(run)).first(size), value);
+  return run;
+}
+
+}  // namespace swanmatch::detail
