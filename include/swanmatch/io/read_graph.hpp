@@ -43,6 +43,7 @@ inline std::optional<graph_format> announced_format(const source_text& source) {
     return std::ranges::any_of(std::array{".", ".gz.", ".bz2.", ".xz."},
                                [&](const char* packed) { return name.ends_with(concat(suffix, packed)); });
   };
+  if (separator_of_own_header(source.text)) return std::nullopt;
   if (looks_like_xml(source.text)) return graph_format::graphml;
   if (is_one_of(first_word(""), {"%%matrixmarket", "%matrixmarket"})) return graph_format::matrix_market;
   if (first_word("#") == "leda.graph") return graph_format::leda;
@@ -63,12 +64,13 @@ inline std::optional<graph_format> announced_format(const source_text& source) {
 /// Reads an edge list or an adjacency matrix, or SIF that its name did not announce, and says which.
 inline graph_format read_table(const source_text& source, std::optional<graph_format> format, graph_builder& builder) {
   table rows(source, builder.options());
-  if (format != graph_format::edge_list) {
+  if (format ? format == graph_format::adjacency_matrix : !separator_of_own_header(source.text)) {
     const matrix_layout layout(rows);
     if (format || (edge_list_banner(source).way == direction::unstated && layout.is_convincing(rows))) {
       read_adjacency_matrix(rows, layout, builder);
       return graph_format::adjacency_matrix;
     }
+    require_no_matrix(rows);
     if (looks_like_sif(rows.sample())) {
       read_sif(source, builder);
       return graph_format::sif;

@@ -64,7 +64,10 @@ class vertex_table {
       const bool fits_swapped = b_ != nullptr && a_->find(y) && b_->find(x);
       swapped += fits_swapped ? 1 : 0;
       if (skipped++ == 0) first_skipped = {row.line, complaint(unknown, !u, fits_swapped)};
-      if (policy != unknown_names::skip) rows.source().fail(row.line, first_skipped.second);
+      const bool may_be_header = kept == 0 && !u && !v && !fits_swapped;
+      if (policy != unknown_names::skip)
+        rows.source().fail(row.line, first_skipped.second,
+                           may_be_header ? " (if this is a header, put # before it)" : "");
     });
     if (skipped == 0) return;
     if (kept == 0 || swapped > kept) rows.source().fail(first_skipped.first, first_skipped.second);

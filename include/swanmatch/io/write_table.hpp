@@ -95,13 +95,15 @@ inline void write_edge_list(std::ostream& out, const named_graph& g, table_forma
   const auto [directed, weighted] = g.graph.properties();
   const std::size_t width = weighted ? 3 : 2;
   const auto write = [&](std::array<std::string_view, 3> cells) {
-    detail::write_cells(out, format, std::span(cells).first(width), "#%");
+    // Quotes tell an edge from a comment, and from the header.
+    detail::write_cells(out, format, std::span(cells).first(width), cells[0] == "source" ? cells[0] : "#%");
   };
   if (directed) out << "# Directed\n";
   // A header settles that the next row is an edge, whatever its names are.
   if (!std::ranges::all_of(g.names, is_numeral) || weighted) {
     out << (format == table_format::tsv ? "# " : "");
-    write({"source", "target", "weight"});
+    const std::array<std::string_view, 3> header{"source", "target", "weight"};
+    detail::write_cells(out, format, std::span(header).first(width), "");
   }
   for (vertex u = 0; u < g.names.size(); ++u) {
     if (g.graph.has_loop(u)) write({g.name(u), g.name(u), "1"});

@@ -65,7 +65,8 @@ class row_judge {
     if (ends && ends->certain && fits) return row_role::header;
     const auto filled = std::ranges::count_if(row.cells, [](std::string_view cell) { return !cell.empty(); });
     if (filled == 1) return is_lone_title(row, above_header) ? row_role::title : row_role::data;
-    if (heads_values(row) || (row[0].empty() && has_row_numbers(body_))) return row_role::header;
+    const bool no_corner = row[0].empty() || (row.cells.size() + 1 == width_ && !is_real(row[0]));
+    if (heads_values(row) || (no_corner && has_row_numbers(body_))) return row_role::header;
     const std::string_view x = row[ends ? ends->first : margin_];
     const std::string_view y = row[ends ? ends->second : margin_ + 1];
     if (is_real(x) && is_real(y)) return row_role::data;

@@ -102,7 +102,8 @@ class row_scanner {
 
   /// Nothing if the quote does not enclose the whole cell, and so is part of its text.
   std::optional<std::string_view> take_quoted(table_row& row) {
-    const std::string_view scope = text_.substr(0, separator_ == blanks || row.marked ? end_ : npos);
+    const bool one_line = separator_ == blanks || (row.marked && row[0] != vertex_directive);
+    const std::string_view scope = text_.substr(0, one_line ? end_ : npos);
     std::size_t close = scope.find('"', at_ + 1);
     while (close != npos && scope.substr(close + 1).starts_with('"')) close = scope.find('"', close + 2);
     std::size_t after = close == npos ? npos : close + 1;

@@ -26,6 +26,15 @@ inline std::optional<char> declared_separator(std::string_view text) {
   return std::nullopt;
 }
 
+/// The header that write_edge_list writes leaves nothing to guess.
+inline std::optional<char> separator_of_own_header(std::string_view text) {
+  constexpr std::string_view directed = "# Directed\n";
+  if (text.starts_with(directed)) text.remove_prefix(directed.size());
+  if (text.starts_with("# source\ttarget\n") || text.starts_with("# source\ttarget\tweight\n")) return '\t';
+  if (text.starts_with("source,target\n") || text.starts_with("source,target,weight\n")) return ',';
+  return std::nullopt;
+}
+
 /// How the first rows look when they are cut at one character.
 struct separator_trial {
   char separator;
@@ -71,6 +80,7 @@ inline bool explains(const table_row& row, char other) {
 /// A character that cuts at least half of the rows wins over blanks, which may lie inside names.
 inline char find_separator(const source_text& source) {
   if (const auto declared = declared_separator(source.text)) return *declared;
+  if (const auto own = separator_of_own_header(source.text)) return *own;
   const separator_trial spaced(source.text, blanks);
   std::optional<separator_trial> best;
   const auto ambiguous = [&](char one, char other) {

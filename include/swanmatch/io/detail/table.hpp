@@ -38,6 +38,14 @@ class table {
     const auto is_empty_column = [&](const table_row& row) { return row[first].empty(); };
     while (!sample_.empty() && std::ranges::all_of(lower_half, is_empty_column)) ++first;
     second = first + 1;
+    spaceless_ =
+        std::ranges::none_of(sample_, [](const table_row& row) { return row.width > 1 && row.text.find(' ') != npos; });
+    for (table_row& row : sample_) {
+      if (auto words = cut_at_spaces(row);
+          words && (is_real((*words)[0]) || is_name((*words)[0], 1) || is_name((*words)[1], 1))) {
+        if (words->cells.size() == 2 || is_real((*words)[2])) row = std::move(*words);
+      }
+    }
     width_ = usual_width(sample_);
     if (!options_->header) find_commented_header();
     if (options_->header != false && headings_.empty())
@@ -54,8 +62,7 @@ class table {
       last_skipped_line_ = row.line;
     }
     width_ = usual_width(body());
-    spaceless_ =
-        std::ranges::none_of(body(), [](const table_row& row) { return row.width > 1 && row.text.find(' ') != npos; });
+
     numerals_ =
         std::ranges::all_of(body(), [](const table_row& row) { return is_numeral(row[0]) && is_numeral(row[1]); });
     if (preamble_.has_header) {
@@ -138,8 +145,7 @@ class table {
 
   /// Files that were joined have their header again.
   [[nodiscard]] bool repeats_header(const table_row& row) const {
-    return preamble_.has_header && row.cells.size() == headings_.size() && std::ranges::equal(row.cells, headings_) &&
-           !is_real(row[first]);
+    return preamble_.has_header && row.text == sample_[preamble_.rows - 1].text && !is_real(row[first]);
   }
 
   /// Whether the rows that are not marked have a name at least so many `times`.
@@ -189,14 +195,20 @@ class table {
                   " could be a comment or an edge: put a space after the mark of a comment, or quotes around a name");
   }
 
+  /// A row that has spaces where the others have tabs.
+  [[nodiscard]] std::optional<table_row> cut_at_spaces(const table_row& row) const {
+    table_row words;
+    if (separator_ != '\t' || row.width != 1 || !spaceless_ || !row_scanner(row.text, blanks).next(words) ||
+        words.width < 2)
+      return std::nullopt;
+    words.line = row.line;
+    return words;
+  }
+
   /// Mends or refuses a row whose shape is unusual.
   void inspect(table_row& row) const {
     if (row.open_quote) source_->fail(row.line, "a quote is never closed in ", excerpt(row.text));
-    if (separator_ == '\t' && row.width == 1 && spaceless_ && first == 0) {  // Spaces among tabs.
-      const std::size_t line = row.line;
-      row_scanner(row.text, blanks).next(row);
-      row.line = line;
-    }
+    if (auto words = cut_at_spaces(row)) row = std::move(*words);
     const auto cut = [&] { return concat("when cut at ", separator_name(separator_), ", ", excerpt(row.text)); };
     if (row[first].empty() || (needs_second && row[second].empty())) {
       source_->fail(row.line, cut(), " lacks one of its two names",

@@ -25,7 +25,7 @@ struct matrix_layout {
   explicit matrix_layout(const table& sheet) {
     const auto sample = sheet.sample();
     if (sample.empty()) return;
-    const std::size_t width = sample[sample.size() / 2].width;
+    const std::size_t width = std::max(sample[sample.size() / 2].width, sample.back().width);
     const auto is_title = [&](const table_row& row) {
       return row.width + 1 < width || row.width > width || (row.cells.size() == 1 && !is_entry(row[0])) ||
              (sheet.separator() == blanks && width < 30 && &row + 1 < std::to_address(sample.end()) &&
@@ -66,13 +66,18 @@ struct matrix_layout {
     const auto numeric = [&](const table_row& row) {
       return row.cells.size() <= left || std::ranges::all_of(std::span(row.cells).subspan(left), is_entry);
     };
-    if (rows.empty() || size < 2 || !std::ranges::all_of(rows.first(std::min<std::size_t>(rows.size(), 3)), numeric))
-      return false;
+    if (size < 2 || std::ranges::none_of(rows, numeric)) return false;
     const auto ends = column_names.empty() ? std::nullopt : find_end_columns(sheet.sample()[titles]);
     if (ends && ends->certain) return false;
-    if (row_names && std::ranges::find(column_names, rows.front()[left - 1]) != column_names.end())
-      return size > 2 || rows.size() == size;
-    if (size < 3) return false;
+    if (row_names && std::ranges::find(column_names, rows.front()[left - 1]) != column_names.end()) {
+      return size > 2 || (rows.size() == size && column_names.front() != "0");  // Not pandas' columns 0 and 1.
+    }
+    return size >= 3 && std::ranges::all_of(rows, numeric) && has_matrix_entries(sheet.source());
+  }
+
+ private:
+  /// Without names to go by, a small square of numbers could also be edges with weights.
+  [[nodiscard]] bool has_matrix_entries(const source_text& source) const {
     std::size_t zeros = 0;
     std::size_t ones = 0;
     bool hollow = true;
@@ -91,11 +96,27 @@ struct matrix_layout {
     if (rows.size() != size) return false;
     if (size > 6 || (hollow && symmetric)) return true;
     if (hollow || (symmetric && size > 3))
-      sheet.source().fail(
+      source.fail(
           0, "this could be an adjacency matrix or an edge list: give --format adjacency-matrix or --format edge-list");
     return false;
   }
 };
+
+/// Refuses a table that is no matrix as it stands, but whose first or last column repeats the names of its top row.
+inline void require_no_matrix(const table& sheet) {
+  const auto rows = sheet.sample();
+  if (rows.size() < 4 || rows.front().cells.size() < 3) return;
+  const std::set<std::string_view> heads(rows.front().cells.begin(), rows.front().cells.end());
+  for (const std::size_t column : {std::size_t{0}, rows.back().cells.size() - 1}) {
+    const auto is_headed = [&](const table_row& row) {
+      return !is_entry(row[column]) && heads.contains(row[column]) && is_real(row[1]) && is_real(row[2]);
+    };
+    if (is_real(rows.front()[1]) || !std::ranges::all_of(rows.subspan(1), is_headed)) continue;
+    sheet.source().fail(rows.front().line,
+                        "this looks like an adjacency matrix, which must have its names in the first row and column, "
+                        "and only numbers besides");
+  }
+}
 
 /// Calls `visit` on each row of the matrix.
 template <std::invocable<const table_row&> Visit>

@@ -64,6 +64,7 @@ class edge_list_reader {
     if (banner_.two_sides) builder_->note("the two sides are numbered separately, so their names start with L and R");
     if (comments_ > 0) builder_->note("skipped ", counted(comments_, "comment line"));
     note_columns();
+    note_respelt_number();
     if (headings.empty() && !builder_->options().header && !builder_->arcs().empty()) doubt_first_edge();
     const auto in_range = [&](vertex v) {
       const std::string& id = builder_->ids()[v];
@@ -117,19 +118,14 @@ class edge_list_reader {
   }
 
   void add_comment(const table_row& row) {
-    table_row named;
-    if (row.text.starts_with(vertex_directive) && row.text.size() > vertex_directive.size() + 1) {
-      const std::string_view text = rows_->source().text;
-      const auto start = static_cast<std::size_t>(row.text.data() - text.data()) + vertex_directive.size();
-      const bool comma = text[start] == ',';
-      row_scanner(row.text.substr(vertex_directive.size() + (comma || is_blank(text[start]) ? 1 : 0)),
-                  comma ? ',' : '\t')
-          .next(named);
-    }
-    if (named.cells.empty()) {
+    if (!row.text.starts_with(vertex_directive)) {
       ++comments_;
+    } else if (row[0] == vertex_directive && row.cells.size() == 2) {
+      builder_->vertex_of(row[1], row.line);
     } else {
-      builder_->vertex_of(named[0], row.line);
+      std::string_view name = trim(row.text.substr(vertex_directive.size()));
+      if (name.starts_with(',')) name.remove_prefix(1);
+      builder_->vertex_of(name, row.line);
     }
   }
 
@@ -165,6 +161,18 @@ class edge_list_reader {
       if (!used && std::ranges::any_of(rows_->body(), has_text)) ignored += (ignored.empty() ? "" : ", ") + label(k);
     }
     if (!ignored.empty()) builder_->note("columns that are ignored: ", ignored);
+  }
+
+  /// Spreadsheets and pandas turn 7 into 7.0 or 7E+00, which is another name.
+  void note_respelt_number() {
+    const name_pool& ids = builder_->ids();
+    for (vertex v = 0; v < ids.size(); ++v) {
+      const double value =
+          ids[v].ends_with(".0") || ids[v].find("E+") != npos ? to_number<double>(ids[v]).value_or(-1) : -1;
+      if (value < 0 || value > 1e18 || !ids.find(std::to_string(std::llround(value)))) continue;
+      builder_->note("names are text, so ", excerpt(ids[v]), " and '", std::llround(value), "' are two vertices");
+      return;
+    }
   }
 
   /// A header in unknown words looks like an edge apart from all others, and a line of counts like an edge

@@ -35,7 +35,11 @@ inline bool looks_like_sif(std::span<const table_row> rows) {
 inline void read_sif(const source_text& source, graph_builder& builder) {
   const auto separator_of_text = [&] {
     const char found = find_separator(source);  // A spreadsheet saves SIF with its own.
-    if (!is_blank(found)) return found;
+    const auto rows = sample_rows(source.text, blanks);
+    const auto is_interaction = [](const table_row& row) { return row.cells.size() > 2; };
+    const auto is_sound = [](const table_row& row) { return row.cells.size() != 2; };
+    if (!is_blank(found) && !(std::ranges::any_of(rows, is_interaction) && std::ranges::all_of(rows, is_sound)))
+      return found;
     line_reader lines(source);
     for (auto text = lines.next(); !text.empty(); text = lines.next()) {
       if (text.find('\t') != npos) return '\t';

@@ -1,0 +1,52 @@
+#pragma once
+/// \file
+/// Graphs from text and back, for the tests and the fuzzer.
+
+#include <sstream>
+#include <string>
+#include <swanmatch/io/read_graph.hpp>
+#include <swanmatch/io/write_table.hpp>
+
+namespace reading {
+
+inline swanmatch::io::named_graph from_text(const std::string& text, const swanmatch::io::read_options& options = {}) {
+  std::istringstream in(text);
+  return swanmatch::io::read_graph(in, "file", options);
+}
+
+/// Such as "a-b b>c=2 d": edges or arcs with their weights, and then the vertices without edges.
+inline std::string described(const swanmatch::io::named_graph& g) {
+  const auto [directed, weighted] = g.graph.properties();
+  std::ostringstream out;
+  for (swanmatch::vertex u = 0; u < g.names.size(); ++u) {
+    for (const swanmatch::vertex v : g.graph.neighbors(u)) {
+      const float weight = g.graph.arc_weight(g.graph.slot(u, v));
+      if (directed ? std::isnan(weight) : v < u) continue;
+      out << ' ' << g.name(u) << (directed ? '>' : '-') << g.name(v);
+      if (weighted) out << '=' << weight;
+    }
+  }
+  for (swanmatch::vertex v = 0; v < g.names.size(); ++v) {
+    if (g.graph.degree(v) == 0) out << ' ' << g.name(v);
+  }
+  return out.str().erase(0, 1);
+}
+
+/// The graph, or the message with which the text is refused.
+inline std::string result_of(const std::string& text, const swanmatch::io::read_options& options = {}) {
+  try {
+    return described(from_text(text, options));
+  } catch (const swanmatch::io::read_error& error) {
+    return error.what();
+  }
+}
+
+/// Whether a graph that is written as an edge list is read back the same.
+inline bool survives_writing(const swanmatch::io::named_graph& g, swanmatch::io::table_format format) {
+  std::ostringstream out;
+  swanmatch::io::write_edge_list(out, g, format);
+  const auto again = from_text(out.str(), {.keep = g.graph.properties()});
+  return again.names == g.names && again.graph == g.graph && described(again) == described(g);
+}
+
+}  // namespace reading
