@@ -1,9 +1,13 @@
+#include <boost/graph/adjacency_list.hpp>
+#include <boost/graph/vf2_sub_graph_iso.hpp>
 #include <catch2/catch.hpp>
 #include <cstdint>
 #include <set>
 #include <stop_token>
+#include <swanmatch/adaptors/boost_graph.hpp>
 #include <swanmatch/models/erdos_renyi.hpp>
 #include <swanmatch/patterns/copies.hpp>
+#include <swanmatch/patterns/families.hpp>
 #include <vector>
 
 #include "fixtures.hpp"
@@ -45,6 +49,23 @@ TEST_CASE("counts and lists of copies equal those of every injective map") {
     for (const auto& copy : list_copies(pattern, host).copies)
       CHECK(copies.erase(as_subgraph(pattern, copy.image)) == 1);
     CHECK(copies.empty());
+  }
+}
+
+TEST_CASE("counts of the families' patterns agree with Boost's VF2") {
+  using boost_type = boost::adjacency_list<boost::vecS, boost::vecS, boost::undirectedS>;
+  for (auto family : {regular_family(8, 3, {.asymmetric = false}), regular_plus_matching_family(8, 3, 2),
+                      subdivided_cubic_family(9, 6, {.asymmetric = false})}) {
+    for (const auto& pattern : family.take(2)) {
+      auto edges = sample_erdos_renyi(13, 0.25, pattern.num_edges()).edges();
+      for (const edge e : pattern.edges()) edges.push_back(e);
+      const auto small = from_compact<boost_type>(pattern);
+      const auto large = from_compact<boost_type>({13, edges});
+      std::uint64_t expected = 0;
+      boost::vf2_subgraph_mono(small, large, [&](const auto&, const auto&) { return ++expected > 0; });
+      CHECK(expected > 0);
+      CHECK(count_embeddings(small, large) == expected);
+    }
   }
 }
 

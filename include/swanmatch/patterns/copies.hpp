@@ -68,10 +68,9 @@ inline void tally_copies(copy_counts& counts, const search_plan::step& step, std
   }
 }
 
-inline copy_counts count_pattern_copies(std::span<const compact_graph> patterns, const compact_graph& host,
-                                        bool per_vertex, const run_monitor& monitor) {
-  const search_plan plan(patterns, host, true);
-  copy_counts total{std::vector<std::uint64_t>(patterns.size()),
+inline copy_counts count_planned_copies(const search_plan& plan, const compact_graph& host, bool per_vertex,
+                                        const run_monitor& monitor) {
+  copy_counts total{std::vector<std::uint64_t>(plan.orders.size()),
                     std::vector<std::uint64_t>(per_vertex ? host.num_vertices() : 0)};
   per_thread<copy_search> searches(copy_search(plan, host, monitor));
   std::vector<copy_counts> parts(thread_count(), total);
@@ -144,8 +143,9 @@ template <graph_range Family, graph Host>
   const detail::run_monitor monitor(options.control);
   const auto patterns = detail::to_patterns(std::forward<Family>(family));
   const auto& g = to_compact(host);
-  return detail::with_threads(options.control.threads,
-                              [&] { return detail::count_pattern_copies(patterns, g, options.per_vertex, monitor); });
+  return detail::with_threads(options.control.threads, [&] {
+    return detail::count_planned_copies({patterns, g, true}, g, options.per_vertex, monitor);
+  });
 }
 
 /// The number of copies of one pattern: X_H(G) of Barak et al.

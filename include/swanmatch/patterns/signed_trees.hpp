@@ -36,7 +36,7 @@ namespace detail {
 
 /// For a forest F at vertex j, let E_F(j) be the signed sum over the ways to hang its branches on distinct vertices,
 /// and m_c(k→j) that sum for branch c at k without using j. With the power sums P_C(j) = Σ_{k~j} Π_{c∈C} m_c(k→j),
-/// from which a single branch subtracts p Σ_k E_c(k), and with θ = 1 - p, inclusion and exclusion give
+/// from which a single branch subtracts p Σ_{k≠j} E_c(k), and with θ = 1 - p, inclusion and exclusion give
 ///
 ///     E_F = Σ_{C ∋ last branch} (-θ)^{|C|-1} (|C|-1)! P_C E_{F-C}                       (Newton's identity),
 ///     m_F(j→i) = E_F(j) - θ Σ_{c∈F} m_c(i→j) m_{F-c}(j→i).
@@ -71,22 +71,25 @@ class signed_tree_counter {
   }
 
  private:
-  static constexpr std::size_t width = 8;  // Vertices of like degree are worked side by side.
+  static constexpr std::size_t width = 4;  // Vertices of like degree are worked side by side,
+  static constexpr std::size_t depth = 4;  // and so many of their neighbours at a time.
   using lanes = Eigen::Array<double, width, 1>;
+  using tile = Eigen::Array<double, width, depth>;
 
   struct workspace {
-    std::vector<lanes> incoming;  // By branch.
-    std::vector<lanes> power;     // By forest, as is the next.
-    std::vector<lanes> value;     // First the product for one neighbour, then E.
+    std::vector<tile> incoming;  // By branch.
+    std::vector<tile> product;   // By forest, as are the others.
+    std::vector<lanes> power;
+    std::vector<lanes> value;
   };
 
   /// Returns Σ_j E_F(j) for the first `forests`, and sends the messages of those from `first_sent` on.
   std::vector<double> sweep(std::size_t forests, std::size_t first_sent) {
-    const std::size_t block = width * (4 + by_degree_.size() / 512);
+    const std::size_t block = width * (16 + by_degree_.size() / 256);
     std::vector<std::vector<double>> parts(block_count(by_degree_.size(), block), std::vector<double>(forests));
     parallel_blocks(by_degree_.size(), block, [&](std::size_t begin, std::size_t end) {
-      workspace w{std::vector<lanes>(std::min(branches_, first_sent)), std::vector<lanes>(forests),
-                  std::vector<lanes>(forests)};
+      workspace w{std::vector<tile>(std::min(branches_, first_sent)), std::vector<tile>(forests),
+                  std::vector<lanes>(forests), std::vector<lanes>(forests)};
       for (std::size_t at = begin; at < end; at += width) {
         const auto group = std::span(by_degree_).subspan(at, std::min(width, end - at));
         sum_powers(group, w);
@@ -100,20 +103,28 @@ class signed_tree_counter {
     return sums;
   }
 
-  void sum_powers(std::span<const vertex> group, workspace& w) const {
-    const auto& forests = table_.forests();
-    std::ranges::fill(w.power, lanes::Zero());
-    w.value[0] = -1 / (1 - p_);
-    for (std::size_t k = 0; k < g_.degree(group.front()); ++k) {
-      std::ranges::fill(w.incoming, lanes::Zero());
-      for (std::size_t lane = 0; lane < group.size() && k < g_.degree(group[lane]); ++lane) {
+  /// Loads the messages from the neighbours of each vertex, starting at its `first`; 0 where it has no more.
+  void gather(std::span<const vertex> group, std::size_t first, workspace& w) const {
+    std::ranges::fill(w.incoming, tile::Zero());
+    for (std::size_t lane = 0; lane < group.size(); ++lane) {
+      for (std::size_t k = first; k < std::min(first + depth, g_.degree(group[lane])); ++k) {
         const double* const row = messages_.data() + (g_.first_slot(group[lane]) + k) * branches_;
-        for (std::size_t c = 0; c < w.incoming.size(); ++c) w.incoming[c][static_cast<Eigen::Index>(lane)] = row[c];
+        const auto cell = static_cast<Eigen::Index>((k - first) * width + lane);
+        for (std::size_t c = 0; c < w.incoming.size(); ++c) w.incoming[c](cell) = row[c];
       }
-      for (std::size_t f = 1; f < w.value.size(); ++f) {
-        const lanes product = w.value[forests[f].without_last] * w.incoming[forests[f].branches.back()];
-        w.value[f] = product;
-        w.power[f] += product;
+    }
+  }
+
+  void sum_powers(std::span<const vertex> group, workspace& w) const {
+    const auto forests = std::span(table_.forests()).first(w.power.size());
+    std::ranges::fill(w.power, lanes::Zero());
+    w.product[0] = -1 / (1 - p_);
+    for (std::size_t first = 0; first < g_.degree(group.front()); first += depth) {
+      gather(group, first, w);
+      for (std::size_t f = 1; f < forests.size(); ++f) {
+        const auto product = w.product[forests[f].without_last] * w.incoming[forests[f].last];
+        w.power[f] += (product.col(0) + product.col(1)) + (product.col(2) + product.col(3));
+        if (forests[f].extended) w.product[f] = product;
       }
     }
   }
@@ -122,7 +133,7 @@ class signed_tree_counter {
     w.value[0].setZero().head(static_cast<Eigen::Index>(used_lanes)).setOnes();
     for (std::size_t f = 1; f < w.value.size(); ++f) {
       const auto& forest = table_.forests()[f];
-      if (forest.without_last == 0) w.power[f] -= p_ * totals_[forest.branches.back()];
+      if (forest.without_last == 0) w.power[f] -= p_ * (totals_[forest.last] - w.value[forest.last]);
       lanes sum = lanes::Zero();
       for (const auto& [part, rest, ways] : forest.blocks) sum += ways * w.power[part] * w.value[rest];
       w.value[f] = sum;
@@ -136,7 +147,8 @@ class signed_tree_counter {
         double* const out = messages_.data() + reverse_[slot] * branches_;
         for (std::size_t f = first_sent; f < w.value.size(); ++f) {
           double message = (p_ - 1) * w.value[f][static_cast<Eigen::Index>(lane)];
-          for (const auto& [branch, rest, ways] : table_.forests()[f].removals) message += ways * in[branch] * out[rest];
+          for (const auto& [branch, rest, ways] : table_.forests()[f].removals)
+            message += ways * in[branch] * out[rest];
           out[f] = message;
         }
       }

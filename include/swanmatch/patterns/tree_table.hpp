@@ -30,6 +30,8 @@ class tree_table {
     std::size_t edges = 0;          // With those to the root.
     double automorphisms = 1;       // That fix the root.
     index without_last = 0;
+    index last = 0;         // The largest branch.
+    bool extended = false;  // Whether this is some forest's `without_last`.
     /// Each *branch* that can be taken out, with how often it occurs.
     std::vector<split> removals{};
     /// Each sub-forest that contains the last branch, with its number of choices times (its branches - 1)!.
@@ -47,7 +49,7 @@ class tree_table {
     for (std::size_t edges = 1; edges <= max_edges; ++edges) {
       const auto smaller = static_cast<index>(forests_.size());
       for (index base = 0; base < smaller; ++base) {
-        const index least = base == 0 ? 0 : forests_[base].branches.back();
+        const index least = forests_[base].last;
         for (index branch = least; branch < smaller && forests_[branch].edges < largest_branch_; ++branch) {
           if (forests_[base].edges + forests_[branch].edges + 1 == edges) add(base, branch, known);
         }
@@ -82,7 +84,9 @@ class tree_table {
   void add(index base, index branch, std::map<std::vector<index>, index>& known) {
     forest f{.branches = forests_[base].branches,
              .edges = forests_[base].edges + forests_[branch].edges + 1,
-             .without_last = base};
+             .without_last = base,
+             .last = branch};
+    forests_[base].extended = true;
     f.branches.push_back(branch);
     known.emplace(f.branches, static_cast<index>(forests_.size()));
     const auto copies = [&](index b) { return static_cast<double>(std::ranges::count(f.branches, b)); };
@@ -111,7 +115,7 @@ class tree_table {
   /// Keeps a forest whose root is a centroid; of two centroids, one.
   void add_tree(index f) {
     const forest& whole = forests_[f];
-    const index heaviest = whole.branches.back();
+    const index heaviest = whole.last;
     const std::size_t twice = 2 * (forests_[heaviest].edges + 1);
     const bool halved = twice == whole.edges + 1;
     if (twice > whole.edges + 1 || (halved && heaviest < whole.without_last)) return;

@@ -1,0 +1,1 @@
+swanmatch_program(swanmatch_power power.cpp)

@@ -1,0 +1,13 @@
+swanmatch_test_folder(${CMAKE_CURRENT_SOURCE_DIR})
+
+find_library(NAUTY_LIBRARY nauty)
+find_path(NAUTY_INCLUDE_DIR nauty/nauty.h)
+if(NAUTY_LIBRARY AND NAUTY_INCLUDE_DIR)
+  target_sources(test_patterns PRIVATE nauty/oracle.cpp)
+  set_source_files_properties(nauty/oracle.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+  target_include_directories(test_patterns SYSTEM PRIVATE ${NAUTY_INCLUDE_DIR})
+  target_compile_definitions(test_patterns PRIVATE SWANMATCH_HAS_NAUTY)
+  target_link_libraries(test_patterns PRIVATE ${NAUTY_LIBRARY})
+else()
+  message(STATUS "nauty was not found: the comparison with it is skipped")
+endif()
