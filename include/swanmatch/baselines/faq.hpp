@@ -75,6 +75,8 @@ class frank_wolfe {
     return length;
   }
 
+  [[nodiscard]] const matching& last_corner() const { return corners_.back().corner; }
+
   /// The assignment nearest to P.
   [[nodiscard]] matching rounded(std::uint64_t seed) const {
     std::vector<scored_pair> entries;

@@ -8,6 +8,7 @@
 #include <cstddef>
 #include <functional>
 #include <limits>
+#include <numeric>
 #include <queue>
 #include <span>
 #include <swanmatch/detail/parallel.hpp>
@@ -144,8 +145,9 @@ class dense_assignment {
   }
 
   void scale_down(const score_matrix& scores, const run_monitor& monitor) {
-    float largest = 0;
-    for (std::size_t i = 0; i < rows_; ++i) largest = std::max(largest, scores.array(i).abs().maxCoeff());
+    std::vector<float> sizes(rows_);
+    parallel_for(rows_, 256, [&](std::size_t i) { sizes[i] = scores.array(i).abs().maxCoeff(); });
+    const float largest = *std::ranges::max_element(sizes);
     if (largest == 0) return;
     const float finest = largest * 0x1p-21F;
     for (float epsilon = infinity; epsilon > finest;) {

@@ -73,6 +73,10 @@ class greedy_ascent {
 
   std::vector<move> propose(const std::vector<bool>& active, const run_monitor& monitor) {
     constexpr std::size_t block = 256;
+    vacant_.clear();
+    for (vertex v = 0; v < state_->map().second_size(); ++v) {
+      if (state_->map().preimage(v) == unmatched) vacant_.push_back(v);
+    }
     std::vector<char> skipped(block_count(active.size(), block));
     auto moves = parallel_collect<move>(active.size(), block, [&](std::size_t position, std::vector<move>& out) {
       const auto u = static_cast<vertex>(position);
@@ -99,7 +103,7 @@ class greedy_ascent {
     }
   }
 
-  /// The best of the moves to u's bonus pairs and to the few vertices whose votes promise most.
+  /// The best of the moves to the few vertices whose votes promise most, to u's bonus pairs, and to a free vertex.
   move best_move(vertex u, ballot& box) const {
     collect_votes(u, box);
     std::array<move, finalists> shortlist;
@@ -128,6 +132,8 @@ class greedy_ascent {
       if (finalist.v != unmatched) consider(finalist.v);
     }
     for (const scored_pair& pair : state_->bonuses().row(u)) consider(pair.b);
+    // The last free neighbours of a hub would seldom fall in its stretch.
+    if (!vacant_.empty()) consider(vacant_[lot(u, unmatched) % vacant_.size()]);
     return best;
   }
 
@@ -146,6 +152,7 @@ class greedy_ascent {
   overlap_state* state_;
   std::uint64_t seed_;
   std::size_t reach_;  ///< The most votes that one neighbour casts.
+  std::vector<vertex> vacant_;
   per_thread<ballot> ballots_;
 };
 

@@ -1,0 +1,53 @@
+#pragma once
+/// \file
+/// The maximum overlap estimator of Ameen and Hajek, at scale.
+
+#include <algorithm>
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <swanmatch/methods/complete.hpp>
+#include <swanmatch/methods/local_search.hpp>
+
+namespace swanmatch {
+
+/// The options of estimate_max_overlap.
+struct max_overlap_options {
+  /// As in local_search_options. By default 5,000, or fewer, so that annealing visits at most 2 · 10⁸ edges.
+  std::optional<std::uint64_t> annealing_sweeps{};
+  std::uint64_t seed = 0;
+  run_control control{};
+};
+
+namespace detail {
+
+inline local_search_result raise_overlap(const compact_graph& a, const compact_graph& b, const matching& start,
+                                         const max_overlap_options& options) {
+  const run_monitor monitor(options.control);
+  const std::size_t sweep = 1 + a.num_edges() + b.num_edges() + a.num_vertices() + b.num_vertices();
+  const std::uint64_t affordable = std::min<std::uint64_t>(5000, 200'000'000 / sweep);
+  const local_search_options search{
+      .annealing_sweeps = options.annealing_sweeps.value_or(affordable < 100 ? 0 : affordable),
+      .seed = options.seed,
+      .control = options.control};
+  local_search_result result = search_locally(a, b, start, search, monitor);
+  result.map = completed(std::move(result.map), options.seed);
+  result.common_edges = common_edges(a, b, result.map);
+  return result;
+}
+
+}  // namespace detail
+
+/// A matching of all of the smaller graph's vertices, with at least the common edges of `start`, by local search.
+/// It need not be the best: see exact_max_overlap. estimators/from_match.hpp has an overload that needs no start.
+///
+/// Complexity: that of improve_overlap.
+/// \throws std::invalid_argument if the start does not fit the graphs.
+template <graph A, graph B>
+local_search_result estimate_max_overlap(const A& a, const B& b, const matching& start,
+                                         const max_overlap_options& options = {}) {
+  return detail::with_threads(options.control.threads,
+                              [&] { return detail::raise_overlap(to_compact(a), to_compact(b), start, options); });
+}
+
+}  // namespace swanmatch
