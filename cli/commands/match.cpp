@@ -111,8 +111,9 @@ struct match_command {
       for (const auto& [key, taken] : options_of) message << (taken.contains(given) ? " " + key : "");
       throw usage_error(message.str());
     }
-    if (json_path == "-" && output_path.empty() && args.given("--output-format"))
+    if (json_path == "-" && output_path.empty() && args.given("--output-format")) {
       throw usage_error("--output-format with --json - needs -o");
+    }
   }
 
   void describe(summary& found, const outcome& done) const {
@@ -121,8 +122,8 @@ struct match_command {
     summary rates;
     rates.set("first_retention", result.rates.first_retention).set("second_retention", result.rates.second_retention);
     rates.set("corrupt_fraction", result.rates.corrupt_fraction);
-    std::vector<std::string_view> methods;
-    for (const match_method ran : result.methods) methods.push_back(to_string(ran));
+    std::vector<std::string_view> methods(result.methods.size());
+    std::ranges::transform(result.methods, methods.begin(), [](match_method ran) { return to_string(ran); });
     if (!done.has_verdict) methods = {method_name};
     found.set("mean_confidence", done.mean_confidence()).set("p_value", if_judged(result.verdict.p_value));
     found.set("related", if_judged(result.verdict.related)).set("rates", if_judged(rates));
@@ -155,8 +156,9 @@ struct match_command {
   void write_suspects(std::ostream& out, const outcome& done) const {
     const io::table_format format = io::table_format_of(suspects_path);
     io::write_row(out, format, {"graph", "vertex", "suspicion"});
-    for (const suspect& s : done.suspects())
+    for (const suspect& s : done.suspects()) {
       io::write_row(out, format, {s.graph, s.name, io::detail::number_text(static_cast<float>(s.suspicion))});
+    }
   }
 
   void write_outputs(const arguments& args, const outcome& done, summary& found) const {
@@ -172,8 +174,9 @@ struct match_command {
     write_if_asked(report_path, [&](std::ostream& out) {
       write_report(out, done, found, {a_path, b_path, args.command_line, running.seed});
     });
-    if (flags.options.candidates > 0 && output_path.empty() && !printed)
+    if (flags.options.candidates > 0 && output_path.empty() && !printed) {
       found.set("candidates", listed(done, done.result.candidates));
+    }
   }
 };
 

@@ -43,8 +43,9 @@ class overlay {
   bool add(vertex_pair spot) {
     if (full() || std::ranges::find(spots, spot) != spots.end()) return false;
     spots.push_back(spot);
-    for (std::size_t i = 0; i + 1 < spots.size(); ++i)
+    for (std::size_t i = 0; i + 1 < spots.size(); ++i) {
       edges_ += in_first(i, spots.size() - 1) || in_second(i, spots.size() - 1) ? 1 : 0;
+    }
     return true;
   }
 
@@ -81,8 +82,9 @@ class overlay {
     for (std::size_t k = 0; k < n * n; ++k) hops[k] = in_first(k / n, k % n) || in_second(k / n, k % n) ? 1 : far;
     for (std::size_t via = 0; via < n; ++via) {
       for (std::size_t i = 0; i < n; ++i) {
-        for (std::size_t j = 0; j < n; ++j)
+        for (std::size_t j = 0; j < n; ++j) {
           hops[i * n + j] = std::min(hops[i * n + j], hops[i * n + via] + hops[via * n + j]);
+        }
       }
     }
     double longest = 1;
@@ -97,8 +99,9 @@ class overlay {
     const std::size_t n = spots.size();
     if (n == 0) return;
     const std::vector<double> hops = distances();
-    for (std::size_t k = 0; k < n; ++k)
+    for (std::size_t k = 0; k < n; ++k) {
       place.push_back(std::polar(std::sqrt(static_cast<double>(k)), 2.4 * static_cast<double>(k)));
+    }
     auto engine = detail::make_engine(0, 1);
     const double first_step = std::pow(std::ranges::max(hops), 2);
     for (int round = 0; round < rounds; ++round) {

@@ -77,8 +77,9 @@ void write_graphs(std::ostream& out, const outcome& done, const provenance& orig
   out << "<h2>The two graphs</h2>\n<p>Partners stand at the same place; point at one for its names. Edges are "
          "<b class=common>common</b>, <b class=first>only in A</b> or <b class=second>only in B</b>. "
          "A hollow vertex has no partner.";
-  if (picture.spots.size() < picture.total)
+  if (picture.spots.size() < picture.total) {
     out << " This is a sample: " << picture.spots.size() << " of " << picture.total << " places.";
+  }
   out << "</p>\n<div class=graphs>\n";
   write_figure(out, done, picture, true, origin.first_path);
   write_figure(out, done, picture, false, origin.second_path);
@@ -92,8 +93,9 @@ void write_confidence(std::ostream& out, const outcome& done) {
     return;
   }
   std::array<std::size_t, 10> counts{};
-  for (const scored_pair& pair : done.pairs())
+  for (const scored_pair& pair : done.pairs()) {
     ++counts.at(static_cast<std::size_t>(std::clamp(10 * pair.score, 0.0, 9.0)));
+  }
   const std::size_t most = std::max<std::size_t>(std::ranges::max(counts), 1);
   out << "<p>The number of pairs, by their chance of being right.</p>\n"
          "<figure><svg viewBox=\"0 0 900 170\" role=img aria-label=\"Pairs by confidence\">\n";
@@ -122,13 +124,15 @@ void write_suspect_table(std::ostream& out, const outcome& done) {
   out << "<p>Vertices that probably have no sound partner, because they are corrupt, their partner is, or they have "
          "none: "
       << suspects.size() << ".";
-  if (suspects.size() > most_rows)
+  if (suspects.size() > most_rows) {
     out << " These are the first " << most_rows << "; <code>--suspects</code> lists all.";
+  }
   out << "</p>\n";
   if (suspects.empty()) return;
   out << "<div class=scroll><table id=suspects><thead><tr><th>Graph<th>Vertex<th>Suspicion<tbody>\n";
-  for (const suspect& s : std::span(suspects).first(std::min(suspects.size(), most_rows)))
+  for (const suspect& s : std::span(suspects).first(std::min(suspects.size(), most_rows))) {
     write_cells(out, *s.graph == 'a' ? "A" : "B", s.name, s.suspicion);
+  }
   out << "</table></div>\n";
 }
 
@@ -136,14 +140,16 @@ void write_pair_table(std::ostream& out, const outcome& done) {
   constexpr std::size_t most_rows = 100'000;
   const std::vector<scored_pair> pairs = done.pairs();
   out << "<h2>Pairs</h2>\n";
-  if (pairs.size() > most_rows)
+  if (pairs.size() > most_rows) {
     out << "<p>This page holds the first " << most_rows << " pairs; <code>-o</code> writes all.</p>\n";
+  }
   out << "<input id=search type=search placeholder=\"Search for a name\" aria-label=\"Search for a name\">\n"
          "<p id=count aria-live=polite></p><noscript><p>The table needs JavaScript.</p></noscript>\n"
          "<div class=scroll><table><thead><tr><th>In A<th>In B<th>Confidence<tbody id=pairs></table></div>\n"
          "<template id=all-pairs>\n";
-  for (const auto [u, v, score] : std::span(pairs).first(std::min(pairs.size(), most_rows)))
+  for (const auto [u, v, score] : std::span(pairs).first(std::min(pairs.size(), most_rows))) {
     write_cells(out, done.a.name(u), done.b.name(v), score);
+  }
   out << "</template>\n";
 }
 

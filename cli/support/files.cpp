@@ -62,8 +62,8 @@ Content noted(summary& found, const std::string& path, io::table_content<Content
 }  // namespace
 
 void graph_flags::declare(arguments& args) {
-  std::vector<io::graph_format> formats;
-  for (std::size_t k = 0; k < io::graph_format_names.size(); ++k) formats.push_back(static_cast<io::graph_format>(k));
+  std::vector<io::graph_format> formats(io::graph_format_names.size());
+  for (std::size_t k = 0; k < formats.size(); ++k) formats[k] = static_cast<io::graph_format>(k);
   args.heading("Reading files (needed only where a message asks)");
   add_choice(args, "--format", options.format, {io::graph_format_names.begin(), io::graph_format_names.end()}, formats,
              "One of");
@@ -86,10 +86,12 @@ named_graph graph_flags::read(const std::string& path) const {
 named_graph graph_flags::load(const std::string& path, summary& found) const {
   named_graph g = read(path);
   std::vector<std::string> notes = g.facts.notes;
-  if (g.facts.directed == true && !options.keep.directed)
+  if (g.facts.directed == true && !options.keep.directed) {
     notes.emplace_back("the directions of its edges are ignored (match --directed uses them)");
-  if (g.facts.weighted && !options.keep.weighted)
+  }
+  if (g.facts.weighted && !options.keep.weighted) {
     notes.emplace_back("the weights of its edges are ignored (match --weighted uses them)");
+  }
   add_notes(found, path, notes);
   return g;
 }

@@ -32,8 +32,9 @@ struct outcome {
   /// The score is the confidence.
   [[nodiscard]] std::vector<scored_pair> pairs() const {
     std::vector<scored_pair> list;
-    for (const auto [u, v] : result.map.pairs())
+    for (const auto [u, v] : result.map.pairs()) {
       list.push_back({u, v, has_confidence() ? result.confidence.at(u) : unknown});
+    }
     return list;
   }
 
@@ -48,8 +49,9 @@ struct outcome {
     const auto add = [&](const char* graph, const io::named_graph& g, std::span<const vertex> partners,
                          const std::vector<double>& suspicion) {
       for (vertex v = 0; v < partners.size(); ++v) {
-        if (suspicion.empty() ? partners[v] == unmatched : suspicion.at(v) > 0.5)
+        if (suspicion.empty() ? partners[v] == unmatched : suspicion.at(v) > 0.5) {
           list.push_back({graph, g.name(v), suspicion.empty() ? unknown : suspicion[v]});
+        }
       }
     };
     add("a", a, result.map.partners(), result.first_suspicion);
@@ -60,10 +62,12 @@ struct outcome {
   /// The verdict, and why the work stopped if that was early, in plain words.
   [[nodiscard]] std::vector<std::string> sentences() const {
     std::vector<std::string> said;
-    if (result.stopped == stop_reason::cancelled)
+    if (result.stopped == stop_reason::cancelled) {
       said.emplace_back("The match was interrupted. These are the best pairs so far.");
-    if (result.stopped == stop_reason::time_limit)
+    }
+    if (result.stopped == stop_reason::time_limit) {
       said.emplace_back("The time limit was reached. These are the best pairs so far.");
+    }
     if (has_verdict && result.verdict.related) {
       const auto expected = std::llround(mean_confidence().value_or(0) * static_cast<double>(result.map.size()));
       said.push_back("The graphs are related. About " + std::to_string(expected) + " of the " +

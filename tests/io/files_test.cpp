@@ -40,8 +40,9 @@ TEST_CASE_METHOD(scratch, "archives are read whole, or refused") {
     CHECK(packed != "a b\nb c\n");
     CHECK(reading::result_of(packed) == "a-b b-c");
     CHECK(reading::result_of(packed + bytes_of(file("c d\n", name))) == "a-b b-c c-d");
-    for (std::size_t size = 10; size < packed.size(); ++size)
+    for (std::size_t size = 10; size < packed.size(); ++size) {
       CHECK_THAT(reading::result_of(packed.substr(0, size)), Contains("truncated"));
+    }
     CHECK_THAT(reading::result_of(bytes_of(file(many, name)), {.limits = {.free_expansion_bytes = 1000}}),
                Contains("expands past"));
   }

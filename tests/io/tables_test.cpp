@@ -75,6 +75,7 @@ TEST_CASE("a malformed or ambiguous table is refused with its line") {
        {"0,1 0,2\n0,2 1,2\n", "file:1: the cells could be separated by commas or by blanks"},
        {"Hero,Villain\nAnn,Bob\nBob,Cat\nCat,Dan\nDan,Eve\nEve,Ann\n", "file:1: 'Hero,Villain' could be a header"},
        {"Table 1\n1 2\n2 3\n3 4\n4 5\n5 6\n", "file:1: 'Table 1' could be a header"},
+       {"My network\n\na b\nb c\n", "file:1: 'My network' could be a header"},
        {"a b\nb Jos\xE9\n", "file:2: a name is not UTF-8"},
        {"digraph G {\na -> b\n}\n", "file: Graphviz's DOT is not"}});
   CHECK(result_of("0,1 0,2\n", {.separator = ' '}) == "0,1-0,2");
@@ -142,10 +143,10 @@ TEST_CASE("any names survive being written, and the order of lines leaves no tra
     io::named_graph g;
     for (std::size_t k = 0; k < 2 + seed % 7; ++k) g.names.push_back(awkward[order[k]]);
     std::ranges::sort(g.names, io::name_less);
-    std::vector<arc> arcs;
-    for (std::size_t k = 0; k < seed % 5; ++k) {
-      arcs.push_back({static_cast<vertex>(engine() % g.names.size()), static_cast<vertex>(engine() % g.names.size()),
-                      0.1F * static_cast<float>(k)});
+    std::vector<arc> arcs(seed % 5);
+    for (std::size_t k = 0; k < arcs.size(); ++k) {
+      arcs[k] = {static_cast<vertex>(engine() % g.names.size()), static_cast<vertex>(engine() % g.names.size()),
+                 0.1F * static_cast<float>(k)};
     }
     g.graph = compact_graph(g.names.size(), arcs, {.directed = seed % 3 == 0, .weighted = seed % 4 == 0});
     INFO(reading::described(g));

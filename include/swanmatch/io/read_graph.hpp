@@ -67,7 +67,7 @@ inline graph_format read_table(const source_text& source, std::optional<graph_fo
   if (format ? format == graph_format::adjacency_matrix : !separator_of_own_header(source.text)) {
     const matrix_layout layout(rows);
     if (format || (edge_list_banner(source).way == direction::unstated && layout.is_convincing(rows))) {
-      read_adjacency_matrix(rows, layout, builder);
+      adjacency_matrix_reader(rows, layout, builder).read();
       return graph_format::adjacency_matrix;
     }
     require_no_matrix(rows);

@@ -65,9 +65,10 @@ class vertex_table {
       swapped += fits_swapped ? 1 : 0;
       if (skipped++ == 0) first_skipped = {row.line, complaint(unknown, !u, fits_swapped)};
       const bool may_be_header = kept == 0 && !u && !v && !fits_swapped;
-      if (policy != unknown_names::skip)
+      if (policy != unknown_names::skip) {
         rows.source().fail(row.line, first_skipped.second,
                            may_be_header ? " (if this is a header, put # before it)" : "");
+      }
     });
     if (skipped == 0) return;
     if (kept == 0 || swapped > kept) rows.source().fail(first_skipped.first, first_skipped.second);
@@ -117,9 +118,10 @@ inline table_content<std::vector<scored_pair>> parse_scores(const source_text& s
   });
   std::ranges::sort(pairs, {}, [](const scored_pair& p) { return std::tuple(p.a, p.b, -p.score); });
   const auto repeats = std::ranges::unique(pairs, {}, [](const scored_pair& p) { return vertex_pair{p.a, p.b}; });
-  if (!repeats.empty())
+  if (!repeats.empty()) {
     sheet.rows.notes.push_back(
         concat("merged ", counted(repeats.size(), "row"), " of a repeated pair into its highest score"));
+  }
   pairs.erase(repeats.begin(), repeats.end());
   return {std::move(pairs), std::move(sheet.rows.notes)};
 }
@@ -133,8 +135,9 @@ inline table_content<std::vector<std::string>> parse_labels(const source_text& s
     const std::string_view label = row[sheet.rows.second];
     if (is_one_of(label, {"", "NA", "N/A", "#N/A"})) return;
     std::string& known = labels[pair.a];
-    if (!known.empty() && known != label)
+    if (!known.empty() && known != label) {
       source.fail(row.line, excerpt(g.name(pair.a)), " already has the label ", excerpt(known));
+    }
     known = label;
   });
   return {std::move(labels), std::move(sheet.rows.notes)};

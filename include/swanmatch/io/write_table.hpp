@@ -85,8 +85,9 @@ inline void write_pairs(std::ostream& out, const named_graph& a, const named_gra
 inline void write_scored_pairs(std::ostream& out, const named_graph& a, const named_graph& b,
                                std::span<const scored_pair> pairs, table_format format) {
   write_row(out, format, {"a", "b", "confidence"});
-  for (const auto [u, v, score] : pairs)
+  for (const auto [u, v, score] : pairs) {
     write_row(out, format, {a.name(u), b.name(v), detail::number_text(static_cast<float>(score))});
+  }
 }
 
 /// Writes an edge a line, with the directions and weights that the graph has. A vertex without edges gets a line
@@ -110,8 +111,9 @@ inline void write_edge_list(std::ostream& out, const named_graph& g, table_forma
     for (std::size_t slot = g.graph.first_slot(u); slot < g.graph.first_slot(u) + g.graph.degree(u); ++slot) {
       const vertex v = g.graph.slot_target(slot);
       const float weight = g.graph.arc_weight(slot);
-      if (directed ? !std::isnan(weight) : u < v)
+      if (directed ? !std::isnan(weight) : u < v) {
         write({g.name(u), g.name(v), weighted ? detail::number_text(weight) : ""});
+      }
     }
   }
   for (vertex v = 0; v < g.names.size(); ++v) {

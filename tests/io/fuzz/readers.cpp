@@ -22,8 +22,9 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
     const io::detail::source_text source{"file", text};
     if (size % 13 == 0) static_cast<void>(io::detail::parse_scores(source, known, known, {}));
     if (size % 13 == 1) static_cast<void>(io::detail::parse_labels(source, known, {}));
-    if (size % 13 == 2)
+    if (size % 13 == 2) {
       static_cast<void>(io::detail::parse_matching(source, known, known, io::unknown_names::skip, {}));
+    }
     g = reading::from_text(text, options);
   } catch (const io::read_error&) {
     return 0;

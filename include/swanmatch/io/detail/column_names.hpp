@@ -78,8 +78,9 @@ inline std::optional<end_columns> find_end_columns(const table_row& row) {
   for (const word_pair& pair : pairs) {
     const auto column = [&](std::string_view word) {
       const auto exact = std::ranges::find(headings, word);
-      if (exact != headings.end())
+      if (exact != headings.end()) {
         return pair.needs_noun ? headings.size() : static_cast<std::size_t>(exact - headings.begin());
+      }
       return static_cast<std::size_t>(std::ranges::find(stems, word) - stems.begin());
     };
     const end_columns found{column(pair.first), column(pair.second), pair.certain};

@@ -56,8 +56,9 @@ class graph_builder {
   void declare_numbered(std::size_t count, std::size_t line) {
     const std::size_t limit =
         std::min<std::size_t>(source_->text.size() + options_->limits.unlisted_vertices, unmatched - 1);
-    if (count > limit)
+    if (count > limit) {
       source_->fail(line, count, " vertices are past the limit of ", limit, " for a file of this size");
+    }
     for (std::size_t id = 1; id <= count; ++id) ids_.insert(std::to_string(id));
   }
 
@@ -85,8 +86,9 @@ class graph_builder {
   /// The weight that `word` gives. One that is no number matters only if weights are kept.
   [[nodiscard]] std::optional<double> weight_of(std::string_view word, std::size_t line) const {
     const auto weight = to_number<double>(word);
-    if (!weight && !word.empty() && options_->keep.weighted)
+    if (!weight && !word.empty() && options_->keep.weighted) {
       source_->fail(line, "the weight ", excerpt(word), " is not a number");
+    }
     return weight;
   }
 
@@ -118,10 +120,11 @@ class graph_builder {
                     " bytes");
     }
     if (name.empty()) source_->fail(line, "a vertex has an empty name");
-    if (!is_utf8(name))
+    if (!is_utf8(name)) {
       source_->fail(
           line,
           "a name is not UTF-8 text: save the file as UTF-8, or give its encoding, such as --encoding WINDOWS-1252");
+    }
     if (name.find('\n') != npos && !std::exchange(noted_line_break_, true)) {
       note("the name ", excerpt(name), " on line ", line, " holds a line break");
     }
@@ -129,8 +132,9 @@ class graph_builder {
 
   void require_kept_properties() {
     if (arcs_.empty()) return;
-    if (options_->keep.directed && facts.directed == false)
+    if (options_->keep.directed && facts.directed == false) {
       source_->fail(0, "directions were asked for, but the file declares its edges undirected");
+    }
     if (!options_->keep.weighted) return;
     if (weights_ == 0) source_->fail(0, "weights were asked for, but the file has none");
     if (weights_ < arcs_.size()) note(counted(arcs_.size() - weights_, "edge"), " without a weight got weight 1");
@@ -162,8 +166,9 @@ class graph_builder {
     for (vertex v = 0; v < names.size(); ++v) {
       const std::string& name = names[v];
       keys[v] = {.prefix = 0, .rank = is_numeral(name) ? static_cast<std::uint32_t>(name.size()) : unmatched, .old = v};
-      for (std::size_t k = 0; k < 8; ++k)
+      for (std::size_t k = 0; k < 8; ++k) {
         keys[v].prefix = keys[v].prefix << 8U | (k < name.size() ? static_cast<unsigned char>(name[k]) : 0U);
+      }
     }
     std::ranges::sort(keys, [&](const sort_key& x, const sort_key& y) {
       return std::tie(x.rank, x.prefix, names[x.old]) < std::tie(y.rank, y.prefix, names[y.old]);
@@ -207,8 +212,9 @@ class declarations {
 
   void require_complete() const {
     for (vertex v = 0; v < undeclared_since_.size(); ++v) {
-      if (undeclared_since_[v] != 0)
+      if (undeclared_since_[v] != 0) {
         source_->fail(undeclared_since_[v], "no node has the id ", excerpt(builder_->ids()[v]));
+      }
     }
   }
 

@@ -74,8 +74,9 @@ inline void convert_to_utf8(source_text& source, const std::string& encoding) {
   std::size_t room = converted.size();
   iconv(converter, &from, &unread, &to, &room);
   converted.resize(converted.size() - room);
-  if (unread > 0)
+  if (unread > 0) {
     source.fail(static_cast<std::size_t>(std::ranges::count(converted, '\n')) + 1, "not ", encoding, " text");
+  }
   source.text = std::move(converted);
 }
 

@@ -78,8 +78,9 @@ class name_pool {
     for (std::size_t at = home(wanted.key);; at = (at + 1) & (slots_.size() - 1)) {
       const slot& s = slots_[at];
       if (s.number == unmatched) return at;
-      if (s.key == wanted.key && s.size == wanted.size && (s.size <= sizeof s.key || names_[s.number] == name))
+      if (s.key == wanted.key && s.size == wanted.size && (s.size <= sizeof s.key || names_[s.number] == name)) {
         return at;
+      }
     }
   }
 

@@ -28,8 +28,9 @@ inline std::optional<double> to_real(std::string_view cell, char mark) {
     }
     const std::size_t before = k == 0 ? 0 : k - (text.find_last_not_of("0123456789", k - 1) + 1);
     const std::size_t after = std::min(text.find_first_not_of("0123456789", k + 1), text.size()) - k - 1;
-    if (before == 0 || before > 3 || after != 3 || digits.find('.') != npos || to_number<double>(digits) == 0.0)
+    if (before == 0 || before > 3 || after != 3 || digits.find('.') != npos || to_number<double>(digits) == 0.0) {
       return std::nullopt;
+    }
   }
   return to_number<double>(digits);
 }
@@ -41,8 +42,6 @@ inline bool is_real(std::string_view cell) { return to_real(cell, '.') || to_rea
 class real_reader {
  public:
   real_reader(const source_text& source, const read_options& options) : source_(&source), mark_(options.decimal_mark) {}
-
-  [[nodiscard]] bool settled() const { return mark_.has_value(); }
 
   void observe(std::string_view cell) {
     if (mark_ || cell.find_first_of(".,") == npos) return;

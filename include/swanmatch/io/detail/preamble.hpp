@@ -127,8 +127,9 @@ class row_judge {
                         (text_third && is_numeric_column(body_, margin_ + 2)) ||
                         (body_.size() >= enough_rows && all_names(has_digit) && is_wordy(x) && is_wordy(y) &&
                          !has_digit(x) && !is_real(third));
-    if (unlike || is_noun(x))
+    if (unlike || is_noun(x)) {
       return row.cells.size() == width_ || has_row_numbers(body_) ? row_role::header : row_role::title;
+    }
     return row_role::data;
   }
 

@@ -21,8 +21,9 @@ inline std::string separator_name(char separator) {
 /// Excel's way to name the separator is a first line such as `sep=;`.
 inline std::optional<char> declared_separator(std::string_view text) {
   if (text.starts_with('"')) text.remove_prefix(1);
-  if (text.starts_with("sep=") && text.size() > 5 && (text[5] == '\n' || text[5] == '"' || text[5] == text[4]))
+  if (text.starts_with("sep=") && text.size() > 5 && (text[5] == '\n' || text[5] == '"' || text[5] == text[4])) {
     return text[4];
+  }
   return std::nullopt;
 }
 

@@ -38,18 +38,12 @@ class table {
     const auto is_empty_column = [&](const table_row& row) { return row[first].empty(); };
     while (!sample_.empty() && std::ranges::all_of(lower_half, is_empty_column)) ++first;
     second = first + 1;
-    spaceless_ =
-        std::ranges::none_of(sample_, [](const table_row& row) { return row.width > 1 && row.text.find(' ') != npos; });
-    for (table_row& row : sample_) {
-      if (auto words = cut_at_spaces(row);
-          words && (is_real((*words)[0]) || is_name((*words)[0], 1) || is_name((*words)[1], 1))) {
-        if (words->cells.size() == 2 || is_real((*words)[2])) row = std::move(*words);
-      }
-    }
+    mend_sample();
     width_ = usual_width(sample_);
     if (!options_->header) find_commented_header();
-    if (options_->header != false && headings_.empty())
+    if (options_->header != false && headings_.empty()) {
       preamble_ = find_preamble(sample_, first, [&](std::string_view name) { return is_name(name, 2); });
+    }
     if (options_->header == true && !preamble_.has_header && preamble_.rows < sample_.size()) {
       preamble_ = {.rows = preamble_.rows + 1, .has_header = true};
     }
@@ -74,7 +68,8 @@ class table {
   }
 
   [[noreturn]] void fail_unsure(std::size_t line, std::string_view text) const {
-    source_->fail(line, excerpt(text), " could be a header or an edge: give --header yes or --header no");
+    source_->fail(line, excerpt(text),
+                  " could be a header or an edge: put # before a header or title, or give --header no");
   }
 
   /// Calls `visit` on each row of data, which has both names, and `comment` on each comment.
@@ -106,6 +101,18 @@ class table {
   }
 
  private:
+  /// Rows of spaces among rows of tabs must not pass for titles.
+  void mend_sample() {
+    spaceless_ =
+        std::ranges::none_of(sample_, [](const table_row& row) { return row.width > 1 && row.text.find(' ') != npos; });
+    for (table_row& row : sample_) {
+      if (auto words = cut_at_spaces(row);
+          words && (is_real((*words)[0]) || is_name((*words)[0], 1) || is_name((*words)[1], 1))) {
+        if (words->cells.size() == 2 || is_real((*words)[2])) row = std::move(*words);
+      }
+    }
+  }
+
   void choose_columns(const table_row& header) {
     const bool unheaded_numbers = has_row_numbers(body()) && header.cells.size() + 1 == width_;
     if (unheaded_numbers) headings_.insert(headings_.begin(), "");
@@ -128,7 +135,8 @@ class table {
   /// SNAP and BioGRID put the header in a comment.
   void find_commented_header() {
     const auto ends_on_top = sample_.empty() ? std::nullopt : find_end_columns(sample_.front());
-    if (ends_on_top && ends_on_top->certain && !sample_.front().marked) return;
+    const bool own = separator_of_own_header(source_->text) == '\t';
+    if (ends_on_top && ends_on_top->certain && !sample_.front().marked && !own) return;
     row_scanner scanner(source_->text, separator_);
     for (table_row row; scanner.next(row) && row.marked;) {
       if (known_ && known_(row[0])) return;
@@ -199,8 +207,9 @@ class table {
   [[nodiscard]] std::optional<table_row> cut_at_spaces(const table_row& row) const {
     table_row words;
     if (separator_ != '\t' || row.width != 1 || !spaceless_ || !row_scanner(row.text, blanks).next(words) ||
-        words.width < 2)
+        words.width < 2) {
       return std::nullopt;
+    }
     words.line = row.line;
     return words;
   }

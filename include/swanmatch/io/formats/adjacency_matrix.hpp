@@ -52,10 +52,11 @@ struct matrix_layout {
     if (has_top) rows = below;
     row_names = labelled || std::ranges::any_of(rows, [&](const table_row& row) { return !is_entry(row[margin]); });
     left = margin + (row_names ? 1 : 0);
-    if (has_top)
+    if (has_top) {
       column_names.assign(
           top.cells.begin() + static_cast<std::ptrdiff_t>(std::min(row_names ? corner : margin, top.cells.size())),
           top.cells.end());
+    }
     std::size_t right = left;
     for (const table_row& row : rows) right = std::max(right, row.cells.size());
     size = has_top ? column_names.size() : std::max(right - left, std::min(rows.size(), width - std::min(width, left)));
@@ -95,9 +96,10 @@ struct matrix_layout {
     if (size > 30 || (binary && (size > 3 || rows.size() == size))) return true;
     if (rows.size() != size) return false;
     if (size > 6 || (hollow && symmetric)) return true;
-    if (hollow || (symmetric && size > 3))
+    if (hollow || (symmetric && size > 3)) {
       source.fail(
           0, "this could be an adjacency matrix or an edge list: give --format adjacency-matrix or --format edge-list");
+    }
     return false;
   }
 };
@@ -118,82 +120,115 @@ inline void require_no_matrix(const table& sheet) {
   }
 }
 
-/// Calls `visit` on each row of the matrix.
-template <std::invocable<const table_row&> Visit>
-void for_each_matrix_row(const table& sheet, const matrix_layout& layout, const name_pool& ids, Visit visit) {
-  row_scanner scanner(sheet.source().text, sheet.separator());
-  const std::size_t top =
-      layout.column_names.empty() ? layout.rows.front().line - 1 : sheet.sample()[layout.titles].line;
-  for (table_row row; scanner.next(row);) {
-    if (row.line > top && (!row.marked || (layout.row_names && ids.find(row[0])))) visit(row);
-  }
-}
+/// Reads an entry other than 0 as an arc from its row to its column.
+class adjacency_matrix_reader {
+ public:
+  adjacency_matrix_reader(const table& sheet, const matrix_layout& layout, graph_builder& builder)
+      : sheet_(&sheet),
+        layout_(&layout),
+        builder_(&builder),
+        reals_(sheet.source(), builder.options()),
+        weighted_(builder.options().keep.weighted),
+        line_of_(layout.size) {}
 
-/// An entry other than 0 is an arc from its row to its column.
-inline void read_adjacency_matrix(const table& sheet, const matrix_layout& layout, graph_builder& builder) {
-  const source_text& source = sheet.source();
-  if (layout.rows.empty()) source.fail(0, "the matrix has no rows");
-  for (const table_row& row : sheet.sample().first(layout.titles))
-    builder.note("line ", row.line, " is taken for a title: ", excerpt(row.text));
-  const std::size_t top_line = sheet.sample()[layout.titles].line;
-  for (const std::string_view name : layout.column_names) {
-    if (builder.ids().find(name)) source.fail(top_line, "two columns are named ", excerpt(name));
-    builder.vertex_of(name, top_line);
-  }
-  if (layout.column_names.empty()) builder.declare_numbered(layout.size, top_line);
-  if (layout.column_names.empty() && !layout.row_names)
-    builder.note("the matrix has no names, so its vertices are numbered from 1");
+  void read() {
+    if (layout_->rows.empty()) source().fail(0, "the matrix has no rows");
+    for (const table_row& row : sheet_->sample().first(layout_->titles)) {
+      builder_->note("line ", row.line, " is taken for a title: ", excerpt(row.text));
+    }
+    declare_columns();
+    if (weighted_) {
+      for_each_row([&](const table_row& row) {
+        for (std::size_t k = layout_->left; k < row.cells.size(); ++k) reals_.observe(row[k]);
+      });
+    }
+    for_each_row([&](const table_row& row) { read_row(row); });
+    if (rows_ < layout_->size) {
+      source().fail(0, "the matrix is not square: it has ", layout_->size, " columns and ", rows_, " rows");
+    }
 
-  real_reader reals(source, builder.options());
-  const bool weighted = builder.options().keep.weighted;
-  if (weighted)
-    for_each_matrix_row(sheet, layout, builder.ids(), [&](const table_row& row) {
-      for (std::size_t k = layout.left; k < row.cells.size(); ++k) reals.observe(row[k]);
-    });
-  const auto entry = [&](std::string_view cell, std::size_t line) {
-    if (cell == "0" || is_missing(cell)) return 0.0;
-    if (!is_real(cell) && is_entry(cell)) return lowered(cell) == "false" ? 0.0 : 1.0;
-    if (weighted || !is_real(cell)) return reals.read(cell, line);
+    std::ranges::sort(entries_);
+    const auto mirrored = [&](const entry& e) {
+      return std::ranges::binary_search(entries_, entry{e.to, e.from, e.value});
+    };
+    const direction way = std::ranges::all_of(entries_, mirrored) ? direction::unstated : direction::directed;
+    const bool has_weights = weighted_ || std::ranges::any_of(entries_, [](const entry& e) { return e.value != 1; });
+    for (const auto [from, to, value] : entries_) {
+      builder_->add_edge(from, to, way, has_weights ? std::optional(value) : std::nullopt, line_of_[from]);
+    }
+  }
+
+ private:
+  struct entry {
+    vertex from;
+    vertex to;
+    double value;
+    friend auto operator<=>(const entry&, const entry&) = default;
+  };
+
+  [[nodiscard]] const source_text& source() const { return sheet_->source(); }
+  [[nodiscard]] std::size_t top_line() const { return sheet_->sample()[layout_->titles].line; }
+
+  template <std::invocable<const table_row&> Visit>
+  void for_each_row(Visit visit) const {
+    row_scanner scanner(source().text, sheet_->separator());
+    const std::size_t first_line = top_line() + (layout_->column_names.empty() ? 0 : 1);
+    for (table_row row; scanner.next(row);) {
+      if (row.line >= first_line && (!row.marked || (layout_->row_names && builder_->ids().find(row[0])))) visit(row);
+    }
+  }
+
+  void declare_columns() {
+    for (const std::string_view name : layout_->column_names) {
+      if (builder_->ids().find(name)) source().fail(top_line(), "two columns are named ", excerpt(name));
+      builder_->vertex_of(name, top_line());
+    }
+    if (!layout_->column_names.empty()) return;
+    builder_->declare_numbered(layout_->size, top_line());
+    if (!layout_->row_names) builder_->note("the matrix has no names, so its vertices are numbered from 1");
+  }
+
+  void read_row(const table_row& row) {
+    const std::size_t left = layout_->left;
+    const std::size_t size = layout_->size;
+    if (rows_ == size) {
+      source().fail(row.line, "the matrix is not square: it has more rows than its ", size, " columns");
+    }
+    auto from = static_cast<vertex>(rows_++);
+    const bool ends_at_diagonal = row.width == left + rows_;
+    if (row.cells.size() > left + size || (row.width < left + size && !ends_at_diagonal)) {
+      source().fail(row.line, "the row has ", row.width - std::min(row.width, left), " entries, but the matrix has ",
+                    size, " columns");
+    }
+    if (layout_->row_names && layout_->column_names.empty()) {
+      builder_->set_label(from, row[left - 1], row.line);
+    } else if (layout_->row_names) {
+      from = builder_->ids().find(row[left - 1]).value_or(unmatched);
+      if (from == unmatched) source().fail(row.line, "no column is named ", excerpt(row[left - 1]), " as this row is");
+    }
+    if (std::exchange(line_of_[from], row.line) != 0) {
+      source().fail(row.line, "two rows are named ", excerpt(builder_->ids()[from]));
+    }
+    for (vertex to = 0; to < size; ++to) {
+      if (const double value = value_of(row[left + to], row.line); value != 0) entries_.push_back({from, to, value});
+    }
+  }
+
+  [[nodiscard]] double value_of(std::string_view cell, std::size_t line) const {
+    if (cell == "0" || is_missing(cell)) return 0;
+    if (!is_real(cell) && is_entry(cell)) return lowered(cell) == "false" ? 0 : 1;
+    if (weighted_ || !is_real(cell)) return reals_.read(cell, line);
     return to_real(cell, '.').value_or(to_real(cell, ',').value_or(0));
-  };
+  }
 
-  std::vector<std::tuple<vertex, vertex, double>> entries;
-  std::vector<std::size_t> line_of(layout.size);
-  std::size_t count = 0;
-  for_each_matrix_row(sheet, layout, builder.ids(), [&](const table_row& row) {
-    if (count == layout.size)
-      source.fail(row.line, "the matrix is not square: it has more rows than its ", layout.size, " columns");
-    if (row.cells.size() > layout.left + layout.size ||
-        (row.width < layout.left + layout.size && row.width != layout.left + count + 1)) {
-      source.fail(row.line, "the row has ", row.width - std::min(row.width, layout.left),
-                  " entries, but the matrix has ", layout.size, " columns");
-    }
-    auto from = static_cast<vertex>(count++);
-    if (layout.row_names && layout.column_names.empty()) {
-      builder.set_label(from, row[layout.left - 1], row.line);
-    } else if (layout.row_names) {
-      from = builder.ids().find(row[layout.left - 1]).value_or(unmatched);
-      if (from == unmatched)
-        source.fail(row.line, "no column is named ", excerpt(row[layout.left - 1]), " as this row is");
-    }
-    if (std::exchange(line_of[from], row.line) != 0)
-      source.fail(row.line, "two rows are named ", excerpt(builder.ids()[from]));
-    for (vertex to = 0; to < layout.size; ++to) {
-      if (const double value = entry(row[layout.left + to], row.line); value != 0)
-        entries.emplace_back(from, to, value);
-    }
-  });
-  if (count < layout.size)
-    source.fail(0, "the matrix is not square: it has ", layout.size, " columns and ", count, " rows");
-
-  std::ranges::sort(entries);
-  const auto mirrored = [&](const auto& e) {
-    return std::ranges::binary_search(entries, std::tuple(std::get<1>(e), std::get<0>(e), std::get<2>(e)));
-  };
-  const direction way = std::ranges::all_of(entries, mirrored) ? direction::unstated : direction::directed;
-  const bool binary = std::ranges::all_of(entries, [](const auto& e) { return std::get<2>(e) == 1; });
-  for (const auto& [from, to, value] : entries)
-    builder.add_edge(from, to, way, binary && !weighted ? std::nullopt : std::optional(value), line_of[from]);
-}
+  const table* sheet_;
+  const matrix_layout* layout_;
+  graph_builder* builder_;
+  real_reader reals_;
+  bool weighted_;
+  std::vector<std::size_t> line_of_;  ///< Of each vertex's row, or 0.
+  std::vector<entry> entries_;
+  std::size_t rows_ = 0;
+};
 
 }  // namespace swanmatch::io::detail

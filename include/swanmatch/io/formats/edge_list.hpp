@@ -34,8 +34,9 @@ struct edge_list_banner {
       const bool percent = text.starts_with('%');
       text.remove_prefix(1);
       const std::string word = heading_of(take_word(text));
-      if (konect && lines.line() == 2 && is_numeral(word))
+      if (konect && lines.line() == 2 && is_numeral(word)) {
         vertices = to_number<std::size_t>(take_word(text)).value_or(0);
+      }
       if (percent && lines.line() == 1 && is_one_of(word, {"sym", "asym", "bip"})) {
         konect = true;
         two_sides = word == "bip";
@@ -139,8 +140,9 @@ class edge_list_reader {
     const std::string_view cell = row[rows_->value.value_or(rows_->second + 1)];
     if (cell.empty()) return std::nullopt;
     if (cell.starts_with('{')) return builder_->weight_of(attribute_weight(cell), row.line);
-    if (!rows_->value && !rows_->headings().empty() && rows_->headings().size() > rows_->second + 1)
+    if (!rows_->value && !rows_->headings().empty() && rows_->headings().size() > rows_->second + 1) {
       return std::nullopt;
+    }
     if (builder_->options().keep.weighted) return reals_.read(cell, row.line);
     return rows_->value || is_real(cell) ? std::optional(1.0) : std::nullopt;
   }
@@ -150,8 +152,9 @@ class edge_list_reader {
     const auto label = [&](std::size_t k) {
       return k < headings.size() && !headings[k].empty() ? excerpt(headings[k]) : std::to_string(k + 1);
     };
-    if (!headings.empty())
+    if (!headings.empty()) {
       builder_->note("edges run from column ", label(rows_->first), " to column ", label(rows_->second));
+    }
     if (rows_->value) builder_->note("column ", label(*rows_->value), " holds the weights");
     std::string ignored;
     for (std::size_t k = 0; k < std::min<std::size_t>(std::max(rows_->width(), headings.size()), 30); ++k) {
@@ -187,20 +190,28 @@ class edge_list_reader {
         claimed + 2 >= ids.size()) {
       rows_->fail_unsure(first_line_, first_text_);
     }
-    if (!is_wordy(x) || !is_wordy(y) || rows_->value) return;
+    const bool numbered_pair = x.ends_with('1') && y == x.substr(0, x.size() - 1) + '2';
+    const auto is_code = [](const std::string& name) {  // Such as TP53.
+      return std::ranges::any_of(name, is_digit) && name.find_first_not_of("0123456789-./: ") != npos &&
+             name.find(' ') == npos;
+    };
+    const auto rows = rows_->body();
+    if (rows.size() < 2 || arcs.size() < 2 || is_real(rows[0][rows_->second + 1]) || (!is_wordy(x) && !is_wordy(y))) {
+      return;
+    }
+    if (!numbered_pair && (is_code(x) || is_code(y))) return;
     std::vector<std::size_t> degree(ids.size());
     for (const arc& e : arcs) {
       ++degree[e.from];
       ++degree[e.to];
     }
     const auto apart = [&](const arc& e) { return degree[e.from] == 1 && degree[e.to] == 1; };
+    if (!apart(arcs.front())) return;
     const auto others = static_cast<std::size_t>(std::ranges::count_if(arcs, apart)) - 1;
-    if (!apart(arcs.front()) || arcs.size() == 1) return;
-    const bool has_digit = is_digit(x.back()) || is_digit(y.back());
-    const bool numbered_pair = x.ends_with('1') && y == x.substr(0, x.size() - 1) + '2';
-    if (has_digit && !numbered_pair) return;
-    if (arcs.size() > row_judge::enough_rows && 100 * others < arcs.size())
+    const bool set_off = rows[1].line > first_line_ + 1 || rows[0].cells.size() != rows_->width();
+    if ((arcs.size() > row_judge::enough_rows || set_off) && 100 * others < arcs.size()) {
       rows_->fail_unsure(first_line_, first_text_);
+    }
     builder_->note("line ", first_line_,
                    " is taken for an edge; if it is a header, give --header yes: ", excerpt(first_text_));
   }

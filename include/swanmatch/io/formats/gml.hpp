@@ -83,8 +83,9 @@ class gml_reader {
       if (size == 0) source_->fail(line_, "a quote is never closed");
       line_ += static_cast<std::size_t>(std::ranges::count(rest_.substr(0, size), '\n'));
     } else if (!rest_.starts_with('[') && !rest_.starts_with(']')) {
-      while (size < rest_.size() && !is_control(rest_[size]) && std::string_view(" []\"").find(rest_[size]) == npos)
+      while (size < rest_.size() && !is_control(rest_[size]) && std::string_view(" []\"").find(rest_[size]) == npos) {
         ++size;
+      }
     }
     const std::string_view token = rest_.substr(0, size);
     rest_.remove_prefix(token.size());
@@ -126,8 +127,9 @@ class gml_reader {
     });
     nodes_.require_complete();
     builder_->facts.directed = directed;
-    for (const auto& [ends, weight, line] : edges_)
+    for (const auto& [ends, weight, line] : edges_) {
       builder_->add_edge(ends.u, ends.v, direction_if(directed), weight, line);
+    }
   }
 
   void read_node() {

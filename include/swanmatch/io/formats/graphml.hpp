@@ -35,12 +35,15 @@ class graphml_reader {
     });
     std::string_view rest = source_->text;
     rest.remove_prefix(std::min(rest.find_first_not_of(" \t\n"), rest.size()));
-    skipped_lines_ = static_cast<std::size_t>(std::count(source_->text.data(), rest.data(), '\n'));
+    skipped_lines_ =
+        static_cast<std::size_t>(std::count(source_->text.begin(), source_->text.end() - std::ssize(rest), '\n'));
     do {
       const std::string_view piece = rest.substr(0, std::size_t{1} << 26U);
       rest.remove_prefix(piece.size());
-      if (XML_Parse(parser_.get(), piece.data(), static_cast<int>(piece.size()), rest.empty() ? 1 : 0) == XML_STATUS_OK)
+      if (XML_Parse(parser_.get(), piece.data(), static_cast<int>(piece.size()), rest.empty() ? 1 : 0) ==
+          XML_STATUS_OK) {
         continue;
+      }
       if (error_) std::rethrow_exception(error_);
       fail("the XML is not sound: ", XML_ErrorString(XML_GetErrorCode(parser_.get())));
     } while (!rest.empty());
@@ -101,8 +104,9 @@ class graphml_reader {
   }
 
   void start(std::string_view name, const char** list) {
-    if (open_.size() >= builder_->options().limits.nesting)
+    if (open_.size() >= builder_->options().limits.nesting) {
       fail("elements are nested past the limit of ", builder_->options().limits.nesting);
+    }
     name.remove_prefix(name.find(':') + 1);
     if (open_.empty() && name != "graphml") fail("this is XML, but not GraphML: it starts with ", excerpt(name));
     open_.push_back(open_.empty() ? frame{.kind = element::root} : child(open_.back(), name, list));
@@ -110,8 +114,9 @@ class graphml_reader {
 
   frame child(const frame& parent, std::string_view name, const char** list) {
     const bool in_item = parent.kind == element::node || parent.kind == element::edge;
-    if (parent.kind == element::root && name == "key")
+    if (parent.kind == element::root && name == "key") {
       return {.kind = declare_key(list) ? element::key : element::other};
+    }
     if (parent.kind == element::key && name == "default") return {.kind = element::weight_default};
     if (name == "graph" && (in_item || (parent.kind == element::root && graphs_++ == 0))) {
       const std::string_view way = attribute(list, "edgedefault");
@@ -120,8 +125,9 @@ class graphml_reader {
     }
     if (name == "data" && in_item) {
       const bool node = parent.kind == element::node;
-      if (attribute(list, "key") == (node ? label_key_ : weight_key_).id)
+      if (attribute(list, "key") == (node ? label_key_ : weight_key_).id) {
         return {.kind = node ? element::label : element::weight};
+      }
     }
     return parent.kind == element::graph ? member(parent, name, list) : frame{};
   }

@@ -15,8 +15,9 @@ inline void read_leda(const source_text& source, graph_builder& builder) {
     return text;
   };
   const auto information = [&](std::string_view text) {
-    if (!text.starts_with("|{") || !text.ends_with("}|") || text.size() < 4)
+    if (!text.starts_with("|{") || !text.ends_with("}|") || text.size() < 4) {
       lines.fail("expected |{...}|, but found ", excerpt(text));
+    }
     return text.substr(2, text.size() - 4);
   };
   if (next("LEDA.GRAPH") != "LEDA.GRAPH") lines.fail("expected LEDA.GRAPH");
@@ -49,8 +50,9 @@ inline void read_leda(const source_text& source, graph_builder& builder) {
   }
   if (!lines.next().empty()) lines.fail("there are more edges than the ", count, " that the file declares");
   const bool weighted = std::ranges::any_of(edges, [](const auto& e) { return std::get<1>(e).value_or(0) != 0; });
-  for (const auto& [ends, weight, line] : edges)
+  for (const auto& [ends, weight, line] : edges) {
     builder.add_edge(ends.u, ends.v, way, weighted ? weight : std::nullopt, line);
+  }
 }
 
 }  // namespace swanmatch::io::detail

@@ -29,8 +29,9 @@ class matrix_market_reader {
     std::string_view rest = lines_.next();
     const auto size = lines_.take<std::size_t>(rest, "the number of rows");
     const auto columns = lines_.take<std::size_t>(rest, "the number of columns");
-    if (size != columns)
+    if (size != columns) {
       lines_.fail("an adjacency matrix is square, but this has ", size, " rows and ", columns, " columns");
+    }
     builder_->declare_numbered(size, lines_.line());
     builder_->facts.directed = symmetry_ == "general" || symmetry_ == "skew-symmetric";
     if (form_ == "array") {
@@ -73,8 +74,9 @@ class matrix_market_reader {
     if (value == 0.0) return false;
     const bool skew = symmetry_ == "skew-symmetric";
     builder_->add_edge(row, column, direction_if(skew || symmetry_ == "general"), value, lines_.line());
-    if (skew)
+    if (skew) {
       builder_->add_edge(column, row, direction::directed, value ? std::optional(-*value) : value, lines_.line());
+    }
     return true;
   }
 

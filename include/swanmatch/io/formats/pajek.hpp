@@ -104,8 +104,9 @@ class pajek_reader {
   }
 
   void end_matrix() const {
-    if (section_ == "*matrix" && entries_ < matrix_entries())
+    if (section_ == "*matrix" && entries_ < matrix_entries()) {
       lines_.fail("the matrix ends after ", entries_, " of ", matrix_entries(), " entries");
+    }
   }
 
   line_reader lines_;

@@ -31,39 +31,45 @@ inline bool looks_like_sif(std::span<const table_row> rows) {
          (2 * types.size() <= interactions && std::ranges::any_of(targets, is_source));
 }
 
-/// Tabs separate if the file has any, and otherwise spaces do. A name alone is a vertex.
+/// Tabs separate if the file has any, and otherwise spaces do, unless a spreadsheet saved it with its own separator.
+inline char sif_separator(const source_text& source, const read_options& options) {
+  if (options.separator) return *options.separator;
+  const char found = find_separator(source);
+  const auto rows = sample_rows(source.text, blanks);
+  const auto is_interaction = [](const table_row& row) { return row.cells.size() > 2; };
+  const auto is_sound = [](const table_row& row) { return row.cells.size() != 2; };
+  if (!is_blank(found) && !(std::ranges::any_of(rows, is_interaction) && std::ranges::all_of(rows, is_sound))) {
+    return found;
+  }
+  line_reader lines(source);
+  for (auto text = lines.next(); !text.empty(); text = lines.next()) {
+    if (text.find('\t') != npos) return '\t';
+  }
+  return blanks;
+}
+
+/// A name alone on its line is a vertex.
 inline void read_sif(const source_text& source, graph_builder& builder) {
-  const auto separator_of_text = [&] {
-    const char found = find_separator(source);  // A spreadsheet saves SIF with its own.
-    const auto rows = sample_rows(source.text, blanks);
-    const auto is_interaction = [](const table_row& row) { return row.cells.size() > 2; };
-    const auto is_sound = [](const table_row& row) { return row.cells.size() != 2; };
-    if (!is_blank(found) && !(std::ranges::any_of(rows, is_interaction) && std::ranges::all_of(rows, is_sound)))
-      return found;
-    line_reader lines(source);
-    for (auto text = lines.next(); !text.empty(); text = lines.next()) {
-      if (text.find('\t') != npos) return '\t';
-    }
-    return blanks;
-  };
-  const char separator = builder.options().separator ? *builder.options().separator : separator_of_text();
+  const char separator = sif_separator(source, builder.options());
   row_scanner scanner(source.text, separator);
   bool top = true;
   for (table_row row; scanner.next(row);) {
     if (row.marked && (row[0].size() == 1 || row[0][1] == ' ')) continue;
-    const auto ends = std::exchange(top, false) ? find_end_columns(row) : std::nullopt;
-    if (builder.options().header.value_or(ends && ends->certain) && builder.ids().size() == 0 &&
-        builder.facts.notes.empty()) {
+
+    if (std::exchange(top, false) &&
+        builder.options().header.value_or(find_end_columns(row).value_or(end_columns{}).certain)) {
       builder.note("line ", row.line, " is taken for the header: ", excerpt(row.text));
       continue;
     }
-    if (row.cells.size() == 2)
+    if (row.cells.size() == 2) {
       source.fail(row.line, "when cut at ", separator_name(separator), ", ", excerpt(row.text),
                   " has a type of interaction but no target");
+    }
     const vertex from = builder.vertex_of(row[0], row.line);
     for (std::size_t k = 2; k < row.cells.size(); ++k) {
-      if (!row[k].empty())
+      if (!row[k].empty()) {
         builder.add_edge(from, builder.vertex_of(row[k], row.line), direction::unstated, std::nullopt, row.line);
+      }
     }
   }
   builder.note("the types of interaction are ignored");
