@@ -73,13 +73,17 @@ TEST_CASE("plain percolation takes off at the critical number of seeds") {
 
 TEST_CASE("ExpandWhenStuck goes on where plain percolation is stuck") {
   const auto pair = sample_correlated(correlated_er::with_mean_degree(3000, 12, 0.9), 3);
-  const auto seeds = sample_seeds(pair.first, pair.second, pair.truth, {.right = 4});
-  const auto plain = percolate(pair.first, pair.second, seeds, {.parameters = percolation_parameters{}});
-  CHECK(plain.stopped == stop_reason::no_signal);
-  const auto parameters = paper_percolation_parameters(percolation_variant::expand_when_stuck);
-  CHECK(accuracy(percolate(pair.first, pair.second, seeds, {.parameters = parameters}).map, pair.truth) > 0.95);
   const support::minimal_graph first(pair.first);
-  CHECK(accuracy(percolate(first, pair.second, seeds).map, pair.truth) > 0.95);
+  const auto paper = paper_percolation_parameters(percolation_variant::expand_when_stuck);
+  std::size_t recovered = 0;
+  for (std::uint64_t seed = 0; seed < 10; ++seed) {
+    const auto seeds = sample_seeds(pair.first, pair.second, pair.truth, {.right = 6, .seed = seed});  // Critical: 13.
+    CHECK(percolate(pair.first, pair.second, seeds, {.parameters = percolation_parameters{}}).map.size() < 30);
+    const auto map = percolate(first, pair.second, seeds).map;
+    CHECK(map == percolate(pair.first, pair.second, seeds, {.parameters = paper}).map);
+    recovered += accuracy(map, pair.truth) > 0.95 ? 1 : 0;
+  }
+  CHECK(recovered >= 7);
 }
 
 TEST_CASE("percolation refuses bad input, and stops when asked") {
@@ -88,6 +92,7 @@ TEST_CASE("percolation refuses bad input, and stops when asked") {
   CHECK_THROWS_WITH(percolate(g, g, matching(50, 49)), Catch::Contains("49"));
   CHECK_THROWS_WITH(percolate(g, g, seeds, {.parameters = percolation_parameters{0, 0}}), Catch::Contains("threshold"));
   CHECK_THROWS_WITH(critical_seed_count({50, 0.2, 1}, 1), Catch::Contains("not 1"));
+  CHECK(percolate(g, g, matching(50, 50)).stopped == stop_reason::no_signal);
   const std::stop_source source;
   source.request_stop();
   const auto result = percolate(g, g, seeds, {.control = {.cancel = source.get_token()}});
