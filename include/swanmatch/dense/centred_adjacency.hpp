@@ -25,6 +25,15 @@ inline double edge_density(const compact_graph& g) {
   return size > 1 ? 2 * static_cast<double>(g.num_edges()) / (size * (size - 1)) : 0;
 }
 
+/// The variance of the degrees over that in G(n, p) of the same density.
+inline double degree_dispersion(const compact_graph& g) {
+  const auto size = static_cast<double>(g.num_vertices());
+  const double mean = edge_density(g) * (size - 1);
+  double squares = 0;
+  for (std::size_t v = 0; v < g.num_vertices(); ++v) squares += std::pow(static_cast<double>(g.degree(v)) - mean, 2);
+  return squares > 0 ? squares / (size * mean * (1 - edge_density(g))) : 0;
+}
+
 /// Ã, with Ã_ij ∝ (A_ij − p θ_i θ_j) / √(θ_i θ_j) off the diagonal, kept as sparse plus low rank.
 class centred_adjacency {
  public:
@@ -48,9 +57,6 @@ class centred_adjacency {
   }
 
   [[nodiscard]] std::size_t size() const { return graph_->num_vertices(); }
-
-  /// θ, of mean 1.
-  [[nodiscard]] float propensity(std::size_t v) const { return root_propensity_[v] * root_propensity_[v]; }
 
   /// out ← Ã X. It scrambles `x`. Complexity: one vector addition for each end of an edge.
   void multiply(panel& x, panel& out) const {
@@ -92,13 +98,12 @@ class centred_adjacency {
   /// Shrinks each degree towards the mean by the share of their variance that is binomial.
   void fit_propensities() {
     const float mean = density_ * static_cast<float>(size() - 1);
-    const auto excess = [&](std::size_t v) { return static_cast<float>(graph_->degree(v)) - mean; };
-    float variance = 0;
-    for (std::size_t v = 0; v < size(); ++v) variance += excess(v) * excess(v) / static_cast<float>(size());
-    const float chance = mean * (1 - density_);
-    if (variance <= chance) return;
+    const double dispersion = degree_dispersion(*graph_);
+    if (dispersion <= 1) return;
+    const auto trust = static_cast<float>(1 - 1 / dispersion);
     for (std::size_t v = 0; v < size(); ++v) {
-      root_propensity_[v] = std::sqrt(std::max(1 + (1 - chance / variance) * excess(v) / mean, 1 / mean));
+      const float excess = static_cast<float>(graph_->degree(v)) / mean - 1;
+      root_propensity_[v] = std::sqrt(std::max(1 + trust * excess, 1 / mean));
     }
   }
 

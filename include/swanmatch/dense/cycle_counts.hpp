@@ -15,19 +15,25 @@
 namespace swanmatch::detail {
 
 /// For each vertex, the sum over copies of a small rooted graph of the product of Ã along its edges.
-/// In correlated graphs the counts of a pattern with e edges have correlation ρᵉ.
+/// If a share α of the vertices is sound, a pattern with e edges and v other vertices has correlation ρᵉαᵛ.
 class cycle_counts {
  public:
-  /// The edges of each pattern: a triangle, a square, a triangle with a tail of one edge, of two, and with
-  /// two tails, a square with a tail, and a square with a chord.
-  static constexpr std::array<int, 7> pattern_edges{3, 4, 4, 5, 5, 5, 5};
+  /// The size of a pattern.
+  struct pattern {
+    int edges;
+    int other_vertices;  ///< Besides the root.
+  };
+
+  /// A triangle; a square; a triangle with a tail of one edge, with a tail of two, and with two tails; a
+  /// square with a tail; a square with a chord.
+  static constexpr std::array<pattern, 7> patterns{{{3, 2}, {4, 3}, {4, 3}, {5, 4}, {5, 4}, {5, 4}, {5, 3}}};
 
   /// Complexity: O(nm) time and O(n²) memory.
   explicit cycle_counts(const centred_adjacency& adjacency)
       : size_(adjacency.size()),
         paths_(size_, size_),
         trees_(rooted_trees(adjacency)),
-        counts_(pattern_edges.size(), size_),
+        counts_(patterns.size(), size_),
         energy_(1, size_) {
     parallel_for(paths_.strips(), 1, [&](std::size_t strip) { write_entries(adjacency, strip); });
     parallel_for(paths_.strips(), 1, [&](std::size_t strip) { count(adjacency, strip); });

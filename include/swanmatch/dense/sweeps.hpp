@@ -69,8 +69,8 @@ class dense_sweeps {
   }
 
  private:
-  static constexpr float damping = 0.3F;
-  static constexpr std::size_t rank = 16;
+  static constexpr float damping = 0.15F;
+  static constexpr std::size_t rank = 12;
 
   [[nodiscard]] float mean_size() const { return std::sqrt(static_cast<float>(a_->size() * b_->size())); }
 
@@ -78,7 +78,7 @@ class dense_sweeps {
   void normalise(lane_matrix& field) {
     const float row_total = mean_size() / static_cast<float>(a_->size());
     scaler_.scale(field,
-                  {.row_total = row_total, .column_total = 1 / row_total, .iterations = 5, .saturation = saturation_});
+                  {.row_total = row_total, .column_total = 1 / row_total, .iterations = 4, .saturation = saturation_});
   }
 
   /// The sums of (1 + κ) P² along rows and columns. A saturated entry responds to its field by P (1 − κP).
