@@ -7,6 +7,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <swanmatch/dense/directions.hpp>
+#include <swanmatch/detail/density.hpp>
 #include <swanmatch/graph/compact_graph.hpp>
 #include <vector>
 
@@ -17,12 +18,6 @@ inline lanes neighbour_sum(const compact_graph& g, std::size_t v, const panel& x
   lanes sum = lanes::Zero();
   for (const vertex w : g.neighbors(v)) sum += x[w];
   return sum;
-}
-
-/// The share of the pairs of vertices that are edges.
-inline double edge_density(const compact_graph& g) {
-  const auto size = static_cast<double>(g.num_vertices());
-  return size > 1 ? 2 * static_cast<double>(g.num_edges()) / (size * (size - 1)) : 0;
 }
 
 /// The variance of the degrees over that in G(n, p) of the same density.

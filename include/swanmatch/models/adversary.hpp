@@ -10,6 +10,7 @@
 #include <optional>
 #include <random>
 #include <span>
+#include <swanmatch/detail/density.hpp>
 #include <swanmatch/detail/random.hpp>
 #include <swanmatch/detail/require.hpp>
 #include <swanmatch/graph/convert.hpp>
@@ -93,8 +94,7 @@ inline std::vector<vertex> corrupt_at_random(graph_editor& editor, random_engine
 /// Draws every pair with a corrupt end afresh, by default at the graph's own density.
 inline void redraw_corrupt(graph_editor& editor, std::optional<double> edge_probability, random_engine& engine) {
   const std::size_t size = editor.original().num_vertices();
-  const auto ends = static_cast<double>(2 * editor.original().num_edges());
-  const double chance = edge_probability.value_or(size > 1 ? ends / static_cast<double>(size * (size - 1)) : 0);
+  const double chance = edge_probability.value_or(edge_density(editor.original()));
   require_probability("the edge probability of corrupt vertices", chance);
   for (const vertex v : editor.corrupt_vertices()) editor.isolate(v);
   for (const vertex u : editor.corrupt_vertices()) {
