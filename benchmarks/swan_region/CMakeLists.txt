@@ -1,0 +1,1 @@
+swanmatch_program(swan_region swan_region.cpp)

@@ -1,0 +1,132 @@
+#include <cmath>
+#include <initializer_list>
+#include <iostream>
+#include <swanmatch/detail/memory.hpp>
+#include <swanmatch/models/erdos_renyi.hpp>
+#include <swanmatch/models/noise.hpp>
+#include <swanmatch/models/seeds.hpp>
+
+#include "support/command.hpp"
+#include "support/files.hpp"
+#include "support/running.hpp"
+
+namespace swanmatch::cli {
+namespace {
+
+struct sample_command {
+  static constexpr const char* name = "sample";
+  static constexpr const char* about = "Write a random pair of graphs, or a noisy copy of a graph, and the true pairs";
+  static constexpr const char* example =
+      "swanmatch sample a.tsv b.tsv --truth truth.tsv --vertices 2000 --degree 10 --retention 0.9";
+
+  std::string a_path;
+  std::string b_path;
+  std::string truth_path;
+  std::string seeds_path;
+  std::string source_path;
+  std::string json_path;
+  std::size_t vertices = 1000;
+  double degree = 10;
+  double edge_probability = 0;
+  double retention = 0.9;
+  bool independent = false;
+  noise_options noise;
+  double seed_share = 0.01;
+  double wrong_share = 0;
+  graph_flags reading;
+  run_flags running;
+
+  void declare(arguments& args) {
+    args.output("A", a_path, "Where to write the first graph").required();
+    args.output("B", b_path, "Where to write the second graph, whose vertices are numbered at random").required();
+    args.output("--truth", truth_path, "Write the true pairs");
+    args.output("--json", json_path, "Write the summary as JSON; - for standard output");
+    running.declare(args);
+    args.heading("Erdős–Rényi pair");
+    args.add("-n,--vertices", vertices, "The vertices of each graph (default 1000)");
+    args.add("--degree", degree, "The mean degree of each graph (default 10)");
+    args.add("--edge-probability", edge_probability, "The parent's edge probability, instead of --degree")
+        .between(0, 1);
+    args.add("--retention", retention, "The chance that a graph keeps an edge of the parent (default 0.9)")
+        .between(0, 1);
+    args.flag("--null", independent, "Make the two graphs independent");
+    args.heading("Noisy copy");
+    args.input("--from", source_path, "A is this graph, and B its copy");
+    args.add("--drop", noise.drop, "The share of the edges that the copy loses (default 0)").between(0, 1);
+    args.add("--add", noise.add, "New edges in the copy, as a share of the original's (default 0)");
+    reading.declare(args);
+    args.heading("Seeds");
+    args.output("--seeds", seeds_path, "Write some known pairs");
+    args.add("--seed-share", seed_share, "The share of the vertices that are seeds (default 0.01)").between(0, 1);
+    args.add("--wrong-seeds", wrong_share, "The share of the seeds that are wrong (default 0)").between(0, 1);
+  }
+
+  static void refuse(const arguments& args, std::initializer_list<std::string> options, const std::string& why) {
+    const auto* const given = std::ranges::find_if(options, [&](const std::string& each) { return args.given(each); });
+    if (given != options.end()) throw usage_error(*given + " " + why);
+  }
+
+  void check(const arguments& args) const {
+    if (source_path.empty()) {
+      refuse(args, {"--drop", "--add"}, "needs --from GRAPH");
+    } else {
+      refuse(args, {"--vertices", "--degree", "--edge-probability", "--retention", "--null"},
+             "does not go with --from");
+    }
+    if (args.given("--degree")) refuse(args, {"--edge-probability"}, "does not go with --degree");
+    if (independent) refuse(args, {"--seeds"}, "does not go with --null: independent graphs have no true pairs");
+    if (seeds_path.empty()) refuse(args, {"--seed-share", "--wrong-seeds"}, "needs --seeds FILE");
+  }
+
+  static void require_room(double vertex_count, double edge_count) {
+    detail::require_memory("sampling", (128 * vertex_count) + (64 * edge_count), std::nullopt);
+  }
+
+  [[nodiscard]] graph_pair<> draw_random(const arguments& args) const {
+    detail::require(vertices < unmatched, "a graph has fewer than ", unmatched, " vertices, not ", vertices);
+    const auto model = args.given("--edge-probability") ? correlated_er{vertices, edge_probability, retention}
+                                                        : correlated_er::with_mean_degree(vertices, degree, retention);
+    const auto n = static_cast<double>(vertices);
+    require_room(n, n * n * model.density() / 2);
+    return independent ? sample_null(model, running.seed) : sample_correlated(model, running.seed);
+  }
+
+  [[nodiscard]] graph_pair<> draw_copy(const compact_graph& g) const {
+    require_room(static_cast<double>(g.num_vertices()), static_cast<double>(g.num_edges()) * (1 + noise.add));
+    return noisy_copy(g, {.drop = noise.drop, .add = noise.add, .seed = running.seed});
+  }
+
+  [[nodiscard]] matching draw_seeds(const graph_pair<>& pair) const {
+    const double count = std::round(seed_share * static_cast<double>(pair.truth.size()));
+    const double wrong = std::round(wrong_share * count);
+    return sample_seeds(pair.first, pair.second, pair.truth,
+                        {.right = static_cast<std::size_t>(count - wrong),
+                         .wrong = static_cast<std::size_t>(wrong),
+                         .seed = running.seed});
+  }
+
+  void run(const arguments& args) const {
+    check(args);
+    summary found;
+    named_graph a = source_path.empty() ? named_graph{} : reading.load(source_path, found);
+    auto pair = detail::with_threads(running.threads,
+                                     [&] { return source_path.empty() ? draw_random(args) : draw_copy(a.graph); });
+    const matching seeds = seeds_path.empty() ? matching{} : draw_seeds(pair);
+    if (source_path.empty()) a = named_graph::numbered(std::move(pair.first));
+    const auto b = named_graph::numbered(std::move(pair.second));
+    save_graph(a_path, a);
+    save_graph(b_path, b);
+    if (!truth_path.empty()) save_pairs(truth_path, a, b, pair.truth);
+    if (!seeds_path.empty()) save_pairs(seeds_path, a, b, seeds);
+    found.set("vertices", a.graph.num_vertices())
+        .set("edges_a", a.graph.num_edges())
+        .set("edges_b", b.graph.num_edges());
+    found.set("true_pairs", pair.truth.size()).set("seeds", seeds.size()).set("seed", running.seed);
+    found.publish(json_path, std::cerr);
+  }
+};
+
+const register_command<sample_command> sample_registration;
+
+}  // namespace
+}  // namespace swanmatch::cli
