@@ -157,10 +157,14 @@ class greedy_ascent {
 };
 
 /// Simulated annealing on one thread. Most proposals send a vertex to a neighbour of a neighbour's partner, and so
-/// win at least one edge. Temperatures are in common edges.
+/// win at least one edge. Temperatures are in common edges, and higher for vertices of higher degree, which would
+/// otherwise freeze first.
 class annealer {
  public:
-  annealer(overlap_state& state, std::uint64_t seed) : state_(&state), seed_(mix(seed, 0xA77E)) {
+  annealer(overlap_state& state, std::uint64_t seed)
+      : state_(&state),
+        seed_(mix(seed, 0xA77E)),
+        hub_degree_(20 * (1 + (2 * state.first().num_edges() / state.first().num_vertices()))) {
     for (std::size_t k = 0; k < losses_.size(); ++k) {
       losses_[k] = portable_log((static_cast<double>(k) + 0.5) / static_cast<double>(losses_.size()));
     }
@@ -173,12 +177,12 @@ class annealer {
     const double began = monitor.elapsed();
     std::optional<double> mild_until;
     if (until) mild_until = began + (mild_share * (*until - began));
-    cool(0.6, mild_share * static_cast<double>(sweeps), mild_until, monitor);
-    cool(10, (1 - mild_share) * static_cast<double>(sweeps), until, monitor);
+    cool(0.3, mild_share * static_cast<double>(sweeps), mild_until, monitor);
+    cool(2.5, (1 - mild_share) * static_cast<double>(sweeps), until, monitor);
   }
 
  private:
-  static constexpr double cold = 0.25;
+  static constexpr double cold = 0.15;
 
   /// One round, in which 1 / √temperature rises evenly. Ends at the best matching that it had after a stage.
   void cool(double hot, double sweeps, std::optional<double> until, const run_monitor& monitor) {
@@ -222,15 +226,27 @@ class annealer {
     return static_cast<vertex>(below(word, state_->map().second_size()));
   }
 
+  /// A random vertex or, three times in eight, a neighbour of one, since those have more edges to win. Hubs, whose
+  /// moves are dear, get no more than their turn.
+  vertex mover(std::uint64_t word) {
+    const auto u = static_cast<vertex>(below(word, state_->map().first_size()));
+    const auto neighbors = state_->first().neighbors(u);
+    if ((word >> 50U) % 8 >= 3 || neighbors.empty()) return u;
+    const vertex w = neighbors[below(mix(seed_, draws_++), neighbors.size())];
+    return state_->first().degree(w) <= hub_degree_ ? w : u;
+  }
+
   void propose(double temperature) {
     const std::uint64_t word = mix(seed_, draws_++);
-    const auto u = static_cast<vertex>(below(word, state_->map().first_size()));
+    const vertex u = mover(word);
+    temperature *= 1 + (0.3 * std::sqrt(static_cast<double>(state_->first().degree(u))));
     const vertex v = target(u, word >> 61U, mix(seed_, draws_++));
     if (state_->gain_above(u, v, temperature * losses_[(word >> 32U) % losses_.size()])) state_->apply(u, v);
   }
 
   overlap_state* state_;
   std::uint64_t seed_;
+  std::size_t hub_degree_;
   std::uint64_t draws_ = 0;
   std::array<double, 4096> losses_{};  ///< Quantiles of the logarithm of a uniform number.
 };
