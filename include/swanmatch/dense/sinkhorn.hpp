@@ -27,7 +27,8 @@ struct sinkhorn_settings {
 /// so that the next matrix, if it is similar, needs few iterations. Any thread count gives the same bits.
 class sinkhorn {
  public:
-  /// Replaces H, whose entries are finite or −∞, by the scaled matrix. Its padding becomes zero.
+  /// Replaces H, whose entries are finite or −∞, by the scaled matrix. Its padding becomes zero. With
+  /// slack, no row or column exceeds its total, however few the iterations.
   ///
   /// Complexity: one pass over the matrix for each iteration, and three more.
   void scale(lane_matrix& matrix, const sinkhorn_settings& settings) {
@@ -42,8 +43,7 @@ class sinkhorn {
       const auto sums = scale_rows(matrix, settings, step > 0 ? settings.saturation : std::span<const float>());
       scale_columns(sums, matrix.columns(), settings);
     }
-    parallel_for(matrix.rows(), rows_per_task,
-                 [&](std::size_t i) { (void)scaled_row(matrix, i, settings.saturation, matrix.row(i)); });
+    parallel_for(matrix.rows(), rows_per_task, [&](std::size_t i) { finish_row(matrix, i, settings); });
     remember(matrix.columns(), settings.slack);
   }
 
@@ -89,6 +89,13 @@ class sinkhorn {
       sum += part;
     }
     return sum.sum();
+  }
+
+  /// Two columns that both need one row hand their excess to the slack only slowly, so it is cut off here.
+  void finish_row(lane_matrix& matrix, std::size_t i, const sinkhorn_settings& settings) const {
+    const float sum = scaled_row(matrix, i, settings.saturation, matrix.row(i));
+    if (!settings.slack || sum <= settings.row_total) return;
+    for (lanes& part : matrix.row(i)) part *= settings.row_total / sum;
   }
 
   /// Rescales every row and, in the same pass, returns the sums of the columns.

@@ -11,6 +11,7 @@
 #include <random>
 #include <span>
 #include <swanmatch/detail/density.hpp>
+#include <swanmatch/detail/memory.hpp>
 #include <swanmatch/detail/random.hpp>
 #include <swanmatch/detail/require.hpp>
 #include <swanmatch/graph/convert.hpp>
@@ -78,6 +79,12 @@ inline std::vector<vertex> sorted_set(std::vector<vertex> vertices) {
   return vertices;
 }
 
+/// Refuses to give each corrupt vertex `degree` new edges if they would not fit in memory.
+inline void require_room_for_edges(const graph_editor& editor, double degree) {
+  constexpr double bytes_per_edge = 64;
+  require_memory("this adversary", bytes_per_edge * degree * static_cast<double>(editor.budget()), std::nullopt);
+}
+
 /// Spends the budget on the first vertices of `order`.
 inline void corrupt_leading(graph_editor& editor, std::span<const vertex> order) {
   for (const vertex v : order.first(std::min(editor.budget(), order.size()))) editor.corrupt(v);
@@ -96,6 +103,7 @@ inline void redraw_corrupt(graph_editor& editor, std::optional<double> edge_prob
   const std::size_t size = editor.original().num_vertices();
   const double chance = edge_probability.value_or(edge_density(editor.original()));
   require_probability("the edge probability of corrupt vertices", chance);
+  require_room_for_edges(editor, chance * static_cast<double>(size));
   for (const vertex v : editor.corrupt_vertices()) editor.isolate(v);
   for (const vertex u : editor.corrupt_vertices()) {
     for_each_success(size, chance, engine, [&](std::uint64_t position) {
@@ -123,7 +131,8 @@ struct weak_adversary {
 /// Lets an adversary loose on two graphs. Directions and weights are not copied.
 ///
 /// Complexity: O(n + m log d) for m edges before and after, besides the rule's own work.
-/// \throws std::invalid_argument if the rule exceeds its budget or changes a pair of clean vertices.
+/// \throws std::invalid_argument if the rule exceeds its budget or changes a pair of clean vertices, or if
+/// the edges of a built-in rule would not fit in memory.
 template <buildable_graph Out = compact_graph, graph A, graph B, strong_adversary Rule = weak_adversary>
 corrupted_pair<Out> corrupt(const A& a, const B& b, const corruption_options& options, Rule&& rule = {}) {
   detail::require_probability("the corrupt fraction", options.corrupt_fraction);

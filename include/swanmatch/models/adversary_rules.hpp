@@ -8,6 +8,7 @@
 #include <functional>
 #include <optional>
 #include <random>
+#include <span>
 #include <swanmatch/models/adversary.hpp>
 #include <vector>
 
@@ -81,6 +82,7 @@ struct decoy_adversary {
   /// Corrupts a run of `order`, and joins it to every other vertex from position `joined_from` on.
   static void plant(graph_editor& editor, std::span<const vertex> order, std::size_t corrupt_from,
                     std::size_t joined_from) {
+    detail::require_room_for_edges(editor, static_cast<double>(order.size()) / 2);
     detail::corrupt_leading(editor, order.subspan(corrupt_from));
     for (const vertex v : editor.corrupt_vertices()) {
       for (std::size_t k = joined_from; k < order.size(); k += 2) editor.connect(v, order[k]);
@@ -138,6 +140,7 @@ struct clone_adversary {
 struct clique_adversary {
   void operator()(graph_editor& first, graph_editor& second, std::mt19937_64& engine) const {
     for (graph_editor* const editor : {&first, &second}) {
+      detail::require_room_for_edges(*editor, static_cast<double>(editor->budget()) / 2);
       detail::corrupt_at_random(*editor, engine);
       const auto& members = editor->corrupt_vertices();
       for (std::size_t k = 0; k < members.size(); ++k) {
