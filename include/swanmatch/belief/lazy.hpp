@@ -1,0 +1,239 @@
+#pragma once
+/// \file
+/// Belief propagation on a growing set of likely pairs.
+
+#include <algorithm>
+#include <cmath>
+#include <cstdint>
+#include <span>
+#include <swanmatch/belief/pair_evaluator.hpp>
+#include <swanmatch/likelihood/pair_table.hpp>
+#include <vector>
+
+namespace swanmatch::detail {
+
+/// Only likely pairs are *active*; every other pair sends a message that depends on its two degrees.
+/// Expanding a pair activates its likely neighbours, whose evidence then flows back: a wrong pair fades,
+/// and a right one spreads. The cost is a constant for each vertex reached.
+class lazy_beliefs {
+ public:
+  explicit lazy_beliefs(const residual& rest) : rest_(rest), background_(rest) {
+    for (const std::size_t side : {0U, 1U}) active_.at[side].resize(rest.graph(side).num_vertices());
+    take_stock();
+  }
+
+  /// How many active pairs fit in so many bytes.
+  [[nodiscard]] std::size_t most_active(double memory) const {
+    const auto vertices = static_cast<double>(active_.at[0].size() + active_.at[1].size());
+    const double each = 2 * sizeof(active_pair) + 128 +
+                        16 * std::min(rest_.noise().mean_degree(0) + rest_.noise().mean_degree(1), 128.0);
+    return static_cast<std::size_t>(std::clamp((memory - 64 * vertices) / each, 0.0, 4 * vertices + 2e5));
+  }
+
+  /// Activates and evaluates those of the pairs that are new and affordable.
+  void activate(std::span<const vertex_pair> pairs) {
+    std::vector<std::uint32_t> born;
+    for (const auto [a, b] : pairs) {
+      const auto same = [&](std::uint32_t id) { return active_.pairs[id].v[1] == b; };
+      if (!pair_background::affordable(rest_.graph(0).degree(a), rest_.graph(1).degree(b)) ||
+          std::ranges::any_of(active_.at[0][a], same)) {
+        continue;
+      }
+      if (spare_.empty()) {
+        spare_.push_back(static_cast<std::uint32_t>(active_.pairs.size()));
+        active_.pairs.emplace_back();
+      }
+      const std::uint32_t id = spare_.back();
+      spare_.pop_back();
+      start_pair(active_.pairs[id], a, b);
+      active_.at[0][a].push_back(id);
+      active_.at[1][b].push_back(id);
+      alive_.push_back(id);
+      born.push_back(id);
+    }
+    update(born, nullptr);
+  }
+
+  /// Expands the likeliest pairs, at least `beam` of them, then updates all that matter, the youngest
+  /// first and back again. Returns how many it expanded.
+  std::size_t advance(std::size_t beam, double memory) {
+    std::vector<std::pair<double, std::uint32_t>> queue;
+    for (const std::uint32_t id : alive_) {
+      if (!active_.pairs[id].expanded) queue.emplace_back(-active_.pairs[id].chance, id);
+    }
+    const std::size_t room = most_active(memory) - std::min(most_active(memory), alive_.size());
+    const std::size_t take = std::min({queue.size(), room / 64, std::max(beam, confident_ * 3 / 10)});
+    std::ranges::partial_sort(queue, queue.begin() + static_cast<std::ptrdiff_t>(take));
+    const double bar = std::clamp(take == 0 ? 1 : -queue[take - 1].first, confident_ > 200 ? 0.02 : 0, 0.1);
+    std::vector<std::uint32_t> chosen;
+    for (std::size_t k = 0; k < take && -queue[k].first >= bar; ++k) chosen.push_back(queue[k].second);
+    std::vector<vertex_pair> offspring;
+    update(chosen, &offspring);
+    offspring.resize(std::min(offspring.size(), room));
+    activate(offspring);
+    settle(bar, true);
+    settle(confident_ > 200 ? 1e-3 : bar, false);
+    take_stock();
+    return chosen.size();
+  }
+
+  /// Updates the pairs that are not far below `bar`, and the competition among all.
+  void settle(double bar, bool youngest_first) {
+    std::vector<std::uint32_t> due;
+    for (const std::uint32_t id : alive_) {
+      const active_pair& pair = active_.pairs[id];
+      if (pair.chance > bar / (pair.expanded ? 30 : 5)) {
+        due.push_back(id);
+      } else if (!youngest_first) {
+        normalise(id);
+      }
+    }
+    if (youngest_first) std::ranges::reverse(due);
+    update(due, nullptr);
+  }
+
+  /// Retires the pairs that have lost, and recounts what is left to match.
+  void take_stock() {
+    std::erase_if(alive_, [&](std::uint32_t id) {
+      active_pair& pair = active_.pairs[id];
+      if (pair.chance > 1e-4 || std::min(pair.free[0], pair.free[1]) > 0.01) return false;
+      for (const std::size_t side : {0U, 1U}) std::erase(active_.at[side][pair.v[side]], id);
+      spare_.push_back(id);
+      return true;
+    });
+    const compact_graph& whole = rest_.anchors().graph(0);
+    auto ends = static_cast<double>(2 * whole.num_edges());
+    double mass = 0;
+    double open_ends = 0;
+    for (const vertex v : rest_.singles(0)) open_ends += static_cast<double>(whole.degree(v));
+    confident_ = 0;
+    for (const std::uint32_t id : alive_) {
+      const active_pair& pair = active_.pairs[id];
+      mass += pair.chance;
+      open_ends -= pair.chance * static_cast<double>(whole.degree(pair.v[0]));
+      confident_ += pair.chance > 0.5 ? 1 : 0;
+    }
+    const double singles =
+        std::sqrt(static_cast<double>(rest_.singles(0).size()) * static_cast<double>(rest_.singles(1).size()));
+    active_.pool = std::max({singles - mass, 0.02 * static_cast<double>(whole.num_vertices()), 1.0});
+    active_.matched_share = std::min(0.98, 1 - open_ends / std::max(ends, 1.0));
+  }
+
+  /// The number of pairs that are likelier than not.
+  [[nodiscard]] std::size_t confident() const { return confident_; }
+  [[nodiscard]] std::size_t active_count() const { return alive_.size(); }
+
+  /// The entries of all the neighbourhood sums so far.
+  [[nodiscard]] double work() const { return work_; }
+
+  [[nodiscard]] std::vector<scored_pair> likely_pairs(double least) const {
+    std::vector<scored_pair> likely;
+    for (const std::uint32_t id : alive_) {
+      const active_pair& pair = active_.pairs[id];
+      if (pair.chance > least) likely.push_back({pair.v[0], pair.v[1], pair.chance});
+    }
+    return likely;
+  }
+
+ private:
+  [[nodiscard]] pair_evaluator::context context() const { return {rest_, background_, active_}; }
+
+  void start_pair(active_pair& pair, vertex a, vertex b) const {
+    const alignment& anchors = rest_.anchors();
+    pair.v = {a, b};
+    pair.weight = pair.chance = 0;
+    pair.free = {1, 1};
+    pair.expanded = false;
+    pair.anchored = anchors.matched_neighbors(0, a) == 0 ? tally{} : anchors.count_witnesses(a, b);
+    pair.first_degree = static_cast<std::uint32_t>(rest_.graph(0).degree(a));
+    const auto degrees = static_cast<double>(anchors.graph(0).degree(a) + anchors.graph(1).degree(b));
+    pair.theta = static_cast<float>(rest_.noise().propensity(0.6 * degrees + 0.5));
+  }
+
+  /// One step of belief propagation on the rule that a vertex has one partner.
+  void normalise(std::uint32_t id) {
+    active_pair& pair = active_.pairs[id];
+    for (const std::size_t side : {0U, 1U}) {
+      double mass = 1;
+      for (const std::uint32_t other : active_.at[side][pair.v[side]]) {
+        if (other != id) mass += active_.pairs[other].weight * active_.pairs[other].free[1 - side];
+      }
+      pair.free[side] = 1 / mass;
+    }
+    const double odds = pair.weight * pair.free[0] * pair.free[1];
+    pair.chance = odds / (1 + odds);
+  }
+
+  /// Evaluates the pairs in batches: each batch in parallel, into copies that then replace the originals.
+  void update(std::span<const std::uint32_t> ids, std::vector<vertex_pair>* offspring) {
+    const std::size_t batch_size = std::clamp<std::size_t>(ids.size() / 16, 256, 4096);
+    std::vector<std::pair<std::uint32_t, std::uint32_t>> batch;  // Shape and number, to sort like shapes together.
+    for (std::size_t first = 0; first < ids.size(); first += batch_size) {
+      batch.clear();
+      for (const std::uint32_t id : ids.subspan(first, std::min(batch_size, ids.size() - first))) {
+        const active_pair& pair = active_.pairs[id];
+        const std::size_t second_degree = rest_.graph(1).degree(pair.v[1]);
+        batch.emplace_back((pair.first_degree / 2 << 16U) + second_degree, id);
+        work_ += static_cast<double>((pair.first_degree + 4) * (second_degree + 4));
+      }
+      std::ranges::sort(batch);
+      copies_.resize(std::max(copies_.size(), batch.size()));
+      std::vector<std::vector<vertex_pair>> born(offspring == nullptr ? 0 : batch.size());
+      parallel_for(block_count(batch.size(), packet_size), 2, [&](std::size_t group) {
+        const std::size_t begin = group * packet_size;
+        const std::size_t size = std::min(packet_size, batch.size() - begin);
+        std::array<active_pair*, packet_size> members{};
+        std::array<std::vector<vertex_pair>*, packet_size> lists{};
+        for (std::size_t l = 0; l < size; ++l) {
+          const active_pair& pair = active_.pairs[batch[begin + l].second];
+          active_pair& copy = copies_[begin + l];
+          std::tie(copy.v, copy.theta, copy.anchored) = std::tie(pair.v, pair.theta, pair.anchored);
+          members[l] = &copy;
+          lists[l] = born.empty() ? nullptr : &born[begin + l];
+        }
+        evaluators_.local().evaluate(context(), std::span(members).first(size),
+                                     std::span(lists).first(born.empty() ? 0 : size));
+      });
+      for (std::size_t k = 0; k < batch.size(); ++k) {
+        active_pair& pair = active_.pairs[batch[k].second];
+        std::tie(pair.weight, pair.theta, pair.without, pair.links) =
+            std::tie(copies_[k].weight, copies_[k].theta, copies_[k].without, copies_[k].links);
+        pair.expanded = pair.expanded || offspring != nullptr;
+      }
+      for (const auto& entry : batch) normalise(entry.second);
+      for (const auto& list : born) offspring->insert(offspring->end(), list.begin(), list.end());
+    }
+  }
+
+  const residual& rest_;
+  pair_background background_;
+  active_set active_;
+  std::vector<std::uint32_t> alive_;  // The oldest first.
+  std::vector<std::uint32_t> spare_;
+  std::vector<active_pair> copies_;
+  per_thread<pair_evaluator> evaluators_;
+  double work_ = 0;
+  std::size_t confident_ = 0;
+};
+
+/// The pairs of single vertices that are both next to one anchor, up to `most` of them. A hub says too
+/// little about its neighbours to be worth their number.
+inline std::vector<vertex_pair> anchored_pairs(const alignment& anchors, std::size_t most) {
+  std::vector<vertex_pair> pairs;
+  both<std::vector<vertex>> singles;
+  for (const auto [a, b] : anchors.map().pairs()) {
+    for (const std::size_t side : {0U, 1U}) {
+      singles[side].clear();
+      std::ranges::copy_if(anchors.graph(side).neighbors(side == 0 ? a : b), std::back_inserter(singles[side]),
+                           [&](vertex w) { return anchors.partner(side, w) == unmatched; });
+    }
+    const std::size_t count = singles[0].size() * singles[1].size();
+    if (count > 400 || pairs.size() + count > most) continue;
+    for (const vertex w : singles[0]) {
+      for (const vertex y : singles[1]) pairs.push_back({w, y});
+    }
+  }
+  return pairs;
+}
+
+}  // namespace swanmatch::detail

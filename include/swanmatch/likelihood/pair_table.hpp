@@ -1,0 +1,65 @@
+#pragma once
+/// \file
+/// Scored pairs, by their first vertex.
+
+#include <algorithm>
+#include <cstddef>
+#include <numeric>
+#include <span>
+#include <swanmatch/graph/types.hpp>
+#include <vector>
+
+namespace swanmatch::detail {
+
+/// A sparse matrix of scores. Each row is sorted by the second vertex.
+class pair_table {
+ public:
+  pair_table() = default;
+
+  /// The scores of a pair that is listed twice add up.
+  pair_table(std::size_t rows, std::vector<scored_pair> pairs) : start_(pairs.empty() ? 0 : rows + 1) {
+    const auto key = [](const scored_pair& pair) { return vertex_pair{pair.a, pair.b}; };
+    if (!std::ranges::is_sorted(pairs, {}, key)) std::ranges::stable_sort(pairs, {}, key);
+    std::size_t kept = 0;
+    for (const scored_pair& pair : pairs) {
+      if (kept > 0 && key(pairs[kept - 1]) == key(pair)) {
+        pairs[kept - 1].score += pair.score;
+      } else {
+        ++start_[pair.a + 1];
+        pairs[kept++] = pair;
+      }
+    }
+    pairs.resize(kept);
+    pairs_ = std::move(pairs);
+    std::partial_sum(start_.begin(), start_.end(), start_.begin());
+  }
+
+  [[nodiscard]] bool empty() const { return pairs_.empty(); }
+  [[nodiscard]] const std::vector<scored_pair>& list() const { return pairs_; }
+  [[nodiscard]] std::span<scored_pair> entries() { return pairs_; }
+
+  [[nodiscard]] std::span<const scored_pair> row(std::size_t a) const {
+    if (empty()) return {};
+    return {pairs_.data() + start_[a], start_[a + 1] - start_[a]};
+  }
+
+  /// The score of a pair, or 0.
+  [[nodiscard]] double at(vertex a, vertex b) const {
+    const auto entries = row(a);
+    const auto found = std::ranges::lower_bound(entries, b, {}, &scored_pair::b);
+    return found != entries.end() && found->b == b ? found->score : 0;
+  }
+
+ private:
+  std::vector<std::size_t> start_;
+  std::vector<scored_pair> pairs_;
+};
+
+/// Sorts by falling score, and equal scores by vertex, so that the order is the same everywhere.
+inline void sort_by_score(std::span<scored_pair> pairs) {
+  std::ranges::sort(pairs, [](const scored_pair& p, const scored_pair& q) {
+    return p.score != q.score ? p.score > q.score : vertex_pair{p.a, p.b} < vertex_pair{q.a, q.b};
+  });
+}
+
+}  // namespace swanmatch::detail

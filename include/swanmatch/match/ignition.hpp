@@ -1,0 +1,158 @@
+#pragma once
+/// \file
+/// The ways to a first rough matching. Each starts from the seeds alone, and works in place.
+
+#include <algorithm>
+#include <cmath>
+#include <swanmatch/belief/edge_pairs.hpp>
+#include <swanmatch/belief/lazy.hpp>
+#include <swanmatch/belief/tree_search.hpp>
+#include <swanmatch/dense/message_passing.hpp>
+#include <swanmatch/search/polish.hpp>
+#include <swanmatch/search/posterior.hpp>
+#include <swanmatch/search/profile_pairs.hpp>
+
+namespace swanmatch::detail {
+
+/// What a stage may use.
+struct stage_limits {
+  const run_monitor& monitor;
+  double memory = 0;  ///< Bytes, beyond what every match needs.
+};
+
+/// Adds the best assignment of those `chances` that exceed `least` to the pairs of `state`.
+inline void adopt(alignment& state, std::vector<scored_pair> chances, double least) {
+  std::erase_if(chances, [&](const scored_pair& pair) { return pair.score <= least; });
+  matching map = state.map();
+  for (const auto [a, b] : likeliest_matching(state.problem(), chances).pairs()) map.try_add(a, b);
+  state.reset(std::move(map));
+}
+
+/// Whether counting witnesses has carried the matching through the graph.
+inline bool has_spread(const alignment& state) {
+  const compact_graph& g = state.graph(0);
+  std::size_t ends = 0;
+  for (vertex a = 0; a < g.num_vertices(); ++a) ends += state.map()[a] == unmatched ? 0 : g.degree(a);
+  return static_cast<double>(ends) > 0.5 * 2 * static_cast<double>(g.num_edges());
+}
+
+/// Lazy belief propagation outwards from the pairs of `state` and from `candidates`, until counting
+/// witnesses can take over, or the growth stalls.
+inline void grow_lazily(alignment& state, std::span<const vertex_pair> candidates, const stage_limits& limits) {
+  const alignment anchors = state;
+  const residual rest(anchors);
+  lazy_beliefs beliefs(rest);
+  beliefs.activate(candidates);
+  beliefs.activate(anchored_pairs(anchors, beliefs.most_active(limits.memory) / 2));
+  const auto size = static_cast<double>(state.problem().size(0));
+  const double common_degree = std::max(1.0, anchors.model().noise.common_degree());
+  double next_try = std::max(8.0, 0.7 * size / (common_degree * common_degree));
+  std::size_t most = 0;
+  for (int stalled = 0; stalled < 12 && !limits.monitor.interrupted();) {
+    limits.monitor.report("belief propagation", static_cast<double>(beliefs.confident()) / next_try);
+    if (beliefs.advance(40, limits.memory) == 0) break;
+    const std::size_t confident = beliefs.confident();
+    stalled = confident > most + most / 50 ? 0 : stalled + 1;
+    most = std::max(most, confident);
+    if (static_cast<double>(confident + anchors.map().size()) < next_try) continue;
+    next_try = 2 * static_cast<double>(confident + anchors.map().size());
+    adopt(state, beliefs.likely_pairs(0.5), 0);
+    growth(state, limits.monitor).run();
+    if (has_spread(state) && (state.map().size() > 2 * confident || static_cast<double>(confident) > 0.4 * size))
+      return;
+    state = anchors;
+    if (static_cast<double>(confident) > 0.4 * size) break;
+  }
+  adopt(state, beliefs.likely_pairs(0.5), 0);
+  growth(state, limits.monitor).run();
+}
+
+/// From the seeds, the prior and rare labels.
+inline void ignite_from_knowledge(alignment& state, const stage_limits& limits) {
+  const alignment blank = state;
+  auto suggested = state.model().vertices.suggestions();
+  for (scored_pair& pair : suggested) pair.score -= std::log(static_cast<double>(state.problem().size(1)));
+  const auto chances = corroborate(state, pair_table(state.problem().size(0), suggested), 4);
+  adopt(state, chances, 0.9);
+  growth(state, limits.monitor).run();
+  if (has_spread(state)) return;
+  state = blank;
+  std::vector<vertex_pair> candidates;
+  for (const auto& [a, b, chance] : chances) {
+    if (chance > 0.02 && state.map()[a] == unmatched && state.map().preimage(b) == unmatched)
+      candidates.push_back({a, b});
+  }
+  grow_lazily(state, candidates, limits);
+}
+
+inline double profile_memory(const match_problem& problem, const profile_settings& settings) {
+  const double trees = 64 * std::pow(2.4, static_cast<double>(settings.tree_edges) - 6);
+  return 4 * std::max(trees, 32.0) *
+         static_cast<double>(problem.size(1) + 3 * std::min(settings.rows, problem.size(1)));
+}
+
+inline void ignite_from_profiles(alignment& state, const profile_settings& settings, const stage_limits& limits) {
+  limits.monitor.report("profiles", 0);
+  auto pairs = profile_comparison(state.problem(), settings).best_pairs();
+  for (auto& [a, b, score] : pairs) score += state.model().vertices.log_factor(a, b);
+  adopt(state, corroborate(state, pair_table(state.problem().size(0), std::move(pairs)), 2), 0.5);
+  growth(state, limits.monitor).run();
+}
+
+/// How hard to search for correlated trees.
+struct tree_settings {
+  double retention = 0.75;
+  std::size_t top = 100;
+  double work = 1e8;
+};
+
+inline void ignite_from_trees(alignment& state, const tree_settings& settings, const stage_limits& limits) {
+  const match_problem& problem = state.problem();
+  state.set_rates(state.model().noise.guess(settings.retention));
+  likelihood plain = state.model();
+  plain.vertices.seeds = matching(problem.size(0), problem.size(1));
+  const alignment blank(problem, std::move(plain));
+  const residual rest(blank);
+  tree_search search(rest, settings.top);
+  const double common_degree = std::max(1.0, state.model().noise.common_degree());
+  const double enough =
+      std::clamp(0.3 * static_cast<double>(problem.size(0)) / (common_degree * common_degree), 100.0, 500.0);
+  while (static_cast<double>(search.confident().size()) < enough && search.work() < settings.work &&
+         search.memory() < limits.memory && !limits.monitor.interrupted() && search.advance(32)) {
+    limits.monitor.report("searching for correlated trees", search.work() / settings.work);
+  }
+  std::vector<vertex_pair> found;
+  for (const auto& [a, b, chance] : search.confident()) {
+    if (state.map()[a] == unmatched && state.map().preimage(b) == unmatched) found.push_back({a, b});
+  }
+  if (found.size() >= 10) grow_lazily(state, found, limits);
+}
+
+inline void ignite_densely(alignment& state, const stage_limits& limits) {
+  dense_settings settings{.seed = state.problem().seed()};
+  const vertex_evidence& known = state.model().vertices;
+  if (!known.empty()) {
+    settings.add_prior = [&](vertex a, std::span<float> row) {
+      for (vertex b = 0; b < row.size(); ++b) row[b] += static_cast<float>(std::max(known.log_factor(a, b), -1e3));
+    };
+  }
+  const dense_beliefs beliefs = dense_message_passing(state.graph(0), state.graph(1), settings, limits.monitor);
+  adopt(state, beliefs.posteriors, beliefs.locked ? 0.3 : 0.1);
+}
+
+/// Belief propagation on all the pairs that `state` leaves open. Returns their chances.
+inline std::vector<scored_pair> propagate_on_edge_pairs(const residual& rest, int most_sweeps,
+                                                        const run_monitor& monitor) {
+  edge_pair_beliefs beliefs(rest);
+  std::vector<scored_pair> chances;
+  double before = 0;
+  for (int sweep = 0, calm = 0; sweep < most_sweeps && calm < 2 && beliefs.sweep(monitor); ++sweep) {
+    monitor.report("belief propagation", static_cast<double>(sweep) / most_sweeps);
+    chances = beliefs.likely_pairs(2e-3);
+    calm = std::abs(beliefs.concentration() - before) < 0.005 * before ? calm + 1 : 0;
+    before = beliefs.concentration();
+  }
+  return chances;
+}
+
+}  // namespace swanmatch::detail

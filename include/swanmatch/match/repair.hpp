@@ -1,0 +1,84 @@
+#pragma once
+/// \file
+/// Belief propagation on the part of a matching that is still uncertain. It mends what single moves
+/// cannot: a misplaced subtree, path or cluster.
+
+#include <algorithm>
+#include <swanmatch/match/ignition.hpp>
+
+namespace swanmatch::detail {
+
+/// Whether a vertex has nearly as many witnesses as the noise lets one expect, and more than a tree or a
+/// chance cycle would give.
+inline bool well_held(const alignment& state, vertex a) {
+  if (state.map()[a] == unmatched) return false;
+  const auto& keep = state.model().noise.rates().keep;
+  const double expected = std::min(keep[0] * static_cast<double>(state.matched_neighbors(0, a)),
+                                   keep[1] * static_cast<double>(state.matched_neighbors(1, state.map()[a])));
+  const double witnesses = state.support(a).count;
+  return witnesses >= 3 && witnesses >= 0.8 * std::min(expected, 30.0);
+}
+
+/// The pairs that are beyond doubt, with the noise of the whole matching, softened.
+inline alignment certain_part(const alignment& state, const pair_table& marginals) {
+  matching map = state.map();
+  for (const auto [a, b] : state.map().pairs()) {
+    if (marginals.at(a, b) < 0.99 || !well_held(state, a)) map.remove(a);
+  }
+  alignment anchors = state;
+  anchors.reset(std::move(map));
+  noise_rates rates = state.model().noise.rates();
+  for (double& keep : rates.keep) keep = std::min<double>(keep, 0.9);
+  rates.pairs = std::max(rates.pairs, 1 * (double)state.problem().size(0));
+  anchors.set_rates(rates);
+  return anchors;
+}
+
+/// The chances of the open pairs, by lazy belief propagation from those that `state` has or nominates.
+inline std::vector<scored_pair> propagate_lazily(const residual& rest, const alignment& state,
+                                                 const stage_limits& limits) {
+  per_thread<ballot> ballots;
+  auto candidates =
+      parallel_collect<vertex_pair>(rest.singles(0).size(), 256, [&](std::size_t k, std::vector<vertex_pair>& out) {
+        const vertex a = rest.singles(0)[k];
+        if (state.map()[a] != unmatched) out.push_back({a, state.map()[a]});
+        for (const nominee& entry : ballots.local().nominate(state, a, 6, 15, 0)) {
+          if (rest.anchors().map().preimage(entry.b) == unmatched) out.push_back({a, entry.b});
+        }
+      });
+  lazy_beliefs beliefs(rest);
+  candidates.resize(std::min(candidates.size(), beliefs.most_active(limits.memory)));
+  beliefs.activate(candidates);
+  for (int round = 0; round < 8 && !limits.monitor.interrupted(); ++round) {
+    limits.monitor.report("belief propagation", round / 8.0);
+    beliefs.advance(rest.singles(0).size() / 2, limits.memory);
+  }
+  return beliefs.likely_pairs(0.01);
+}
+
+/// One round of annealing and belief propagation. Returns false if too little is uncertain to bother.
+inline bool mend(alignment& state, std::uint64_t seed, const stage_limits& limits) {
+  std::size_t weak = 0;
+  for (vertex a = 0; a < state.problem().size(0); ++a)
+    weak += state.graph(0).degree(a) > 0 && !well_held(state, a) ? 1 : 0;
+  if (weak * 20 <= state.problem().size(0) && state.problem().size(0) > 0 &&
+      std::min(state.model().noise.rates().keep[0], state.model().noise.rates().keep[1]) > 0)
+    return false;
+  learn_leniently(state);
+  anneal(state, 10, seed, limits.monitor);
+  alignment anchors = certain_part(state, sample_marginals(state, 2, 1, seed, limits.monitor));
+  const residual rest(anchors);
+  const bool small = edge_pair_beliefs::terms(rest) <= 1e6 && edge_pair_beliefs::memory(rest) <= limits.memory;
+  auto chances = small ? propagate_on_edge_pairs(rest, 20, limits.monitor) : propagate_lazily(rest, state, limits);
+  if (limits.monitor.interrupted()) return false;
+  adopt(anchors, std::move(chances), 0);
+  for (const auto [a, b] : state.map().pairs()) {
+    if (anchors.map()[a] == unmatched && anchors.map().preimage(b) == unmatched &&
+        anchors.count_witnesses(a, b).count > 0)
+      anchors.add(a, b);
+  }
+  state = std::move(anchors);
+  return true;
+}
+
+}  // namespace swanmatch::detail

@@ -1,0 +1,87 @@
+#pragma once
+/// \file
+/// Which ways to a first matching are tried, and in what order.
+
+#include <algorithm>
+#include <functional>
+#include <swanmatch/detail/memory.hpp>
+#include <swanmatch/likelihood/cycle_traits.hpp>
+#include <swanmatch/match/ignition.hpp>
+#include <swanmatch/match/options.hpp>
+#include <vector>
+
+namespace swanmatch::detail {
+
+struct stage {
+  match_method method = match_method::automatic;
+  std::function<void(alignment&)> ignite;
+  double memory = 0;       ///< The bytes that it cannot do without.
+  bool worthwhile = true;  ///< Whether the cascade tries it unasked.
+  bool thorough = false;   ///< Whether it may do better than a stage that has already found the graphs related.
+};
+
+/// The most terms in a sweep over all pairs of edges that the cascade will pay for: about a second.
+inline constexpr double most_edge_pairs = 1.5e9;
+
+inline stage edge_pair_stage(const alignment& blank, const stage_limits& limits, bool with_cycles) {
+  const residual rest(blank);
+  const auto ignite = [&limits, with_cycles](alignment& state) {
+    const edge_evidence plain = state.model().edges;
+    if (with_cycles) {
+      state.set_edge_evidence({state.graph(0), state.graph(1), cycle_traits(state.graph(0), state.graph(1), 0.75)});
+    }
+    auto chances = propagate_on_edge_pairs(residual(state), 60, limits.monitor);
+    if (with_cycles) state.set_edge_evidence(plain);
+    adopt(state, std::move(chances), 0);
+  };
+  const double terms = edge_pair_beliefs::terms(rest);
+  // Laying the graph out to learn the memory is pointless where the terms alone rule the method out.
+  const double memory = terms > 1e11 ? terms : edge_pair_beliefs::memory(rest);
+  return {match_method::edge_pairs, ignite, memory, terms <= most_edge_pairs, !with_cycles};
+}
+
+/// The stages, the cheapest first. `limits` must outlive them.
+inline std::vector<stage> plan_stages(const alignment& blank, const stage_limits& limits) {
+  const match_problem& problem = blank.problem();
+  const noise_model& noise = blank.model().noise;
+  const auto size = static_cast<double>(problem.size(1));
+  const double degree = std::min(noise.mean_degree(0), noise.mean_degree(1));
+  const bool sparse = degree < 24;
+  const auto profiles = [&](profile_settings settings, bool worthwhile) {
+    return stage{match_method::profiles,
+                 [&limits, settings](alignment& state) { ignite_from_profiles(state, settings, limits); },
+                 profile_memory(problem, settings), worthwhile};
+  };
+  // A right pair must stand out among n, so the pairs of hubs to try grow slowly with n.
+  const auto trees = [&](double retention, double effort, bool worthwhile) {
+    const tree_settings settings{retention, static_cast<std::size_t>(12 * std::pow(size * effort, 0.25)),
+                                 effort * std::min(1.5e8, 1e5 * size)};
+    return stage{match_method::lazy,
+                 [&limits, settings](alignment& state) { ignite_from_trees(state, settings, limits); }, 0, worthwhile};
+  };
+  std::vector<stage> stages;
+  if (!blank.model().vertices.empty()) {
+    stages.push_back({match_method::lazy, [&limits](alignment& state) { ignite_from_knowledge(state, limits); }});
+  }
+  // Profiles cost in proportion to n and the search for trees does not, but it needs degrees without hubs.
+  const bool trees_first = sparse && size > 30000 && noise.shape() > 10;
+  stages.push_back(trees(0.78, 1, trees_first));
+  stages.push_back(profiles({6, 1024, 0.9}, true));
+  if (!trees_first) stages.push_back(trees(0.75, 1, sparse));
+  stages.push_back(profiles({7, 2048, 0.85}, degree > 12 && size > 1500));
+  stages.push_back({match_method::dense, [&limits](alignment& state) { ignite_densely(state, limits); },
+                    static_cast<double>(dense_memory(problem.size(0), problem.size(1))),
+                    degree > 15 && size <= 5000 && noise.shape() > 2});
+  stages.push_back(profiles({8, 8192, 0.8}, !sparse && size > 5000));
+  stages.push_back(trees(0.7, 4, sparse && size > 1000));
+  // Degrees that vary less than chance would have them give the other stages nothing to start from.
+  const bool regular =
+      static_cast<double>(problem.graph(1).degree(0)) < noise.mean_degree(1) + 1.5 * std::sqrt(noise.mean_degree(1));
+  if (regular && blank.model().edges.empty()) stages.push_back(edge_pair_stage(blank, limits, true));
+  stages.push_back(edge_pair_stage(blank, limits, false));
+  stages.back().worthwhile = stages.back().worthwhile && (sparse || noise.shape() <= 10);
+  stages.push_back(trees(0.66, 16, sparse && size > 3000));
+  return stages;
+}
+
+}  // namespace swanmatch::detail

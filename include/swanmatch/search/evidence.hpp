@@ -1,0 +1,80 @@
+#pragma once
+/// \file
+/// How strongly a matching shows that two graphs are related.
+
+#include <algorithm>
+#include <cmath>
+#include <swanmatch/search/alignment.hpp>
+
+namespace swanmatch::detail {
+
+/// log n!, by Stirling's series. std::lgamma writes to a global.
+inline double log_factorial(double n) {
+  return n < 2 ? 0 : (n + 0.5) * std::log(n) - n + 0.9189385332046727 + 1 / (12 * n);
+}
+
+/// The logarithm of the number of matchings of `pairs` pairs.
+inline double log_matchings(double first_size, double second_size, double pairs) {
+  return log_factorial(first_size) - log_factorial(first_size - pairs) + log_factorial(second_size) -
+         log_factorial(second_size - pairs) - log_factorial(pairs);
+}
+
+/// The log likelihood ratio of the pairs against independent graphs of the same degree law, less the
+/// logarithm of the number of matchings that there were to choose from. It is one term of the Bayes factor,
+/// so under that null it exceeds x with chance at most exp(-x). The noise must be fitted to the pairs.
+inline double log_evidence(const alignment& state) {
+  const noise_model& noise = state.model().noise;
+  const vertex_evidence& known = state.model().vertices;
+  const matching& map = state.map();
+  const double per_edge = std::log(noise.coincidence()) - noise.log_miss(0) - noise.log_miss(1);
+  const auto sum = parallel_sum<double>(map.first_size(), 4096, [&](std::size_t position) {
+    const auto a = static_cast<vertex>(position);
+    const vertex b = map[a];
+    if (b == unmatched) return 0.0;
+    const std::size_t common = state.support(a).count;
+    // Each edge, and each pair of vertices without one, is shared by two pairs.
+    double edges = static_cast<double>(common) * (per_edge - 1);
+    for (const std::size_t side : {0U, 1U}) {
+      edges -= static_cast<double>(state.matched_neighbors(side, side == 0 ? a : b)) * noise.log_miss(side);
+    }
+    if (!state.model().edges.empty()) {
+      for_each_witness(state.graph(0), state.graph(1), map, a, b,
+                       [&](vertex w) { edges += state.edge_factor(a, w, b, map[w]); });
+    }
+    return edges / 2 + state.bond(a, b, {0, static_cast<std::uint32_t>(common)}) + state.entry_cost(0, a) +
+           state.entry_cost(1, b);
+  });
+  const auto seeds = static_cast<double>(known.seeds.size());
+  const double given = known.seeds_hold ? seeds : 0;
+  const auto real = [&](std::size_t count) { return static_cast<double>(count) - given; };
+  const double doubt = known.seeds_hold ? 0 : seeds * (std::log(real(map.second_size())) - known.log_seed_factor);
+  constexpr double fitted_parameters = 3;
+  return sum + doubt - log_matchings(real(map.first_size()), real(map.second_size()), real(map.size())) -
+         fitted_parameters * std::log1p(static_cast<double>(map.size())) / 2;
+}
+
+/// How much likelier than its degrees suggest an edge is for the triangles that it closes: the logarithm
+/// of the ratio, and 0 if it is not.
+inline double log_locality(const compact_graph& g, vertex u, vertex v) {
+  if (g.degree(u) > g.degree(v)) std::swap(u, v);
+  const auto shared = std::ranges::count_if(g.neighbors(u), [&](vertex w) { return g.has_edge(v, w); });
+  const double product = static_cast<double>(g.degree(u)) * static_cast<double>(g.degree(v));
+  const double by_degrees = std::min(1.0, product / static_cast<double>(2 * g.num_edges()));
+  return std::log(std::max(1.0, static_cast<double>(shared) / std::sqrt(product) / by_degrees));
+}
+
+/// The mean log_locality of a graph's edges, from a sample of them.
+inline double mean_log_locality(const compact_graph& g) {
+  const std::size_t slots = 2 * g.num_edges();
+  const std::size_t samples = std::min<std::size_t>(slots, 1024);
+  double sum = 0;
+  vertex u = 0;
+  for (std::size_t k = 0; k < samples; ++k) {
+    const std::size_t slot = k * slots / samples;
+    while (g.first_slot(u + 1) <= slot) ++u;
+    sum += log_locality(g, u, g.slot_target(slot)) / static_cast<double>(samples);
+  }
+  return sum;
+}
+
+}  // namespace swanmatch::detail
