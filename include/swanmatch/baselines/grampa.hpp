@@ -36,7 +36,7 @@ class lanczos {
   using vector = Eigen::Matrix<Real, Eigen::Dynamic, 1>;
 
   lanczos(const compact_graph& g, bool centre) : graph_(&g), size_(static_cast<Eigen::Index>(g.num_vertices())) {
-    const Real p = edge_density(g);
+    const double p = edge_density(g);
     if (p > 0 && p < 1) scale_ = 1 / std::sqrt(static_cast<Real>(size_) * p * (1 - p));
     shift_ = centre ? p : 0;
     next_ = vector::Ones(size_).normalized();
