@@ -86,10 +86,12 @@ TEST_CASE_METHOD(scratch, "pairs, scores and labels") {
         std::vector<scored_pair>{{2, 0, 3}, {3, 1, 1.5}});
   CHECK(io::read_scores(file("qseqid\tsseqid\tpident\tbitscore\na\t1\t90\t55\n"), a, b).content ==
         std::vector<scored_pair>{{2, 0, 55}});
+  CHECK(io::read_scores(file("score,b,a\n7,1,a\n"), a, b).content == std::vector<scored_pair>{{2, 0, 7}});
   CHECK_THROWS_WITH(io::read_scores(file("a 1 2\nb 2 high\n"), a, b), Contains(":2: 'high' is not a number"));
 
   CHECK(io::read_labels(file("id,type\n2,motor neuron\n1,NA\n3,\n"), b).content ==
         std::vector<std::string>{"", "motor neuron", "", ""});
+  CHECK(io::read_labels(file("type,id\nx,4\n"), b).content == std::vector<std::string>{"", "", "", "x"});
   CHECK_THROWS_WITH(io::read_labels(file("1 x\n1 y\n"), b), Contains(":2: '1' already has the label 'x'"));
 }
 

@@ -130,6 +130,13 @@ inline table_content<std::vector<std::string>> parse_labels(const source_text& s
                                                             const read_options& options) {
   vertex_table sheet(source, g, nullptr, options);
   sheet.rows.needs_second = false;
+  const auto has_vertices = [&](std::size_t column) {
+    return std::ranges::any_of(sheet.rows.body(),
+                               [&](const table_row& row) { return g.find(row[column]).has_value(); });
+  };
+  if (!has_vertices(sheet.rows.first) && has_vertices(sheet.rows.second)) {
+    std::swap(sheet.rows.first, sheet.rows.second);
+  }
   std::vector<std::string> labels(g.names.size());
   sheet.for_each_pair(unknown_names::skip, [&](const table_row& row, vertex_pair pair) {
     const std::string_view label = row[sheet.rows.second];

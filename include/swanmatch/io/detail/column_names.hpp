@@ -30,6 +30,14 @@ inline std::string_view without_nouns(std::string_view heading) {
   return heading;
 }
 
+/// How well a heading suits weights or scores: 0 for not at all.
+inline int value_heading_rank(std::string_view cell) {
+  const std::string heading = heading_of(cell);
+  if (is_one_of(heading, {"weight", "weights", "edgeweight", "bitscore"})) return 3;
+  if (is_one_of(heading, {"value", "score", "combinedscore", "similarity", "confidence"})) return 2;
+  return is_one_of(heading, {"strength", "count", "gewicht", "poids", "peso"}) ? 1 : 0;
+}
+
 /// The two columns that hold the ends of an edge or a pair.
 struct end_columns {
   std::size_t first = 0;
@@ -86,15 +94,15 @@ inline std::optional<end_columns> find_end_columns(const table_row& row) {
     const end_columns found{column(pair.first), column(pair.second), pair.certain};
     if (std::max(found.first, found.second) < headings.size()) return found;
   }
+  // Bare letters head columns only beside a heading for numbers.
+  const auto column = [&](std::string_view word) {
+    return static_cast<std::size_t>(std::ranges::find(headings, word) - headings.begin());
+  };
+  const bool has_values = std::ranges::any_of(headings, [](const std::string& h) { return value_heading_rank(h) > 1; });
+  if (has_values && std::max(column("a"), column("b")) < headings.size()) {
+    return end_columns{column("a"), column("b"), true};
+  }
   return std::nullopt;
-}
-
-/// How well a heading suits weights or scores: 0 for not at all.
-inline int value_heading_rank(std::string_view cell) {
-  const std::string heading = heading_of(cell);
-  if (is_one_of(heading, {"weight", "weights", "edgeweight", "bitscore"})) return 3;
-  if (is_one_of(heading, {"value", "score", "combinedscore", "similarity", "confidence"})) return 2;
-  return is_one_of(heading, {"strength", "count", "gewicht", "poids", "peso"}) ? 1 : 0;
 }
 
 }  // namespace swanmatch::io::detail
