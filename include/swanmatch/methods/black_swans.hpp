@@ -135,6 +135,7 @@ class swan_hunt {
   bool try_loners() {
     std::set<vertex_pair> failed;
     std::vector<std::span<const sighting>> queues;
+    queues.reserve(lists_.size());
     for (sighting_list& list : lists_) queues.push_back(list.best());
     for (std::size_t attempt = 0; attempt < parameters_.attempts; ++attempt) {
       for (auto& queue = queues[attempt % queues.size()]; !queue.empty(); queue = queue.subspan(1)) {

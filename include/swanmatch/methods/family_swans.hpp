@@ -154,9 +154,10 @@ inline swan_result recover_by_patterns(const compact_graph& a, const compact_gra
   if (first.stopped != stop_reason::converged) return no_swans(a, b, first.stopped);
   // Most members are not in the first graph, and need not be sought in the second.
   std::vector<std::size_t> present;
+  present.reserve(first.copies.size());
   for (const pattern_copy& copy : first.copies) present.push_back(copy.pattern);
   std::ranges::sort(present);
-  present.erase(std::unique(present.begin(), present.end()), present.end());
+  present.erase(std::ranges::unique(present).begin(), present.end());
   std::vector<compact_graph> sought;
   sought.reserve(present.size());
   for (const std::size_t member : present) sought.push_back(family[member]);

@@ -27,7 +27,7 @@ struct percolation_parameters {
 
 /// The published forms of percolation.
 enum class percolation_variant : std::uint8_t {
-  yartseva_grossglauser,  ///< r = 4, the least for which they prove that no pair is wrong.
+  yartseva_grossglauser,  ///< r = 4, the least that their analysis covers.
   expand_when_stuck,      ///< r = 2, with no limit on the guesses.
 };
 

@@ -78,7 +78,7 @@ class spreader {
     }
     if (sources.size() == matched) return;
     std::ranges::sort(sources);
-    sources.erase(std::unique(sources.begin(), sources.end()), sources.end());
+    sources.erase(std::ranges::unique(sources).begin(), sources.end());
   }
 
   offer best_offer(vertex u) {
@@ -117,7 +117,7 @@ class spreader {
   void take_best_offers() {
     if (offers_.empty()) return;
     const auto batch = static_cast<std::ptrdiff_t>(1 + std::min(offers_.size() / 4, map_.size() / 8));
-    auto cut = std::partition(offers_.begin(), offers_.end(), [](const offer& each) { return each.decisive(); });
+    auto cut = std::ranges::partition(offers_, &offer::decisive).begin();
     const auto better = [](const offer& x, const offer& y) { return x.rank() < y.rank(); };
     if (cut < offers_.begin() + batch) {
       std::nth_element(cut, offers_.begin() + batch, offers_.end(), better);
