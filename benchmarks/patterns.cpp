@@ -55,11 +55,12 @@ void pattern_balance(benchmark::State& state) {
 }
 BENCHMARK(pattern_balance)->Arg(1000)->Arg(10'000)->Apply(in_milliseconds);
 
+/// The argument is the number of members: 3 pairs, or 66.
 void pattern_intersections(benchmark::State& state) {
   const auto family = regular_family(20, 3, {.max_shared_density = 1.44}).take(argument(state));
   while (state.KeepRunning()) benchmark::DoNotOptimize(check_intersections(family, 1.44));
 }
-BENCHMARK(pattern_intersections)->Arg(3)->Arg(30)->Apply(in_milliseconds);
+BENCHMARK(pattern_intersections)->Arg(3)->Arg(12)->Apply(in_milliseconds);
 
 /// The argument is the number of sets of edges.
 void pattern_moments(benchmark::State& state) {
@@ -120,7 +121,7 @@ void copies_beside_vf2(benchmark::State& state) {
 BENCHMARK(copies_beside_vf2)
     ->Args({12, 18, 200})
     ->Args({10, 31, 30})
-    ->Args({16, 20, 200})
+    ->Args({12, 16, 100})
     ->Args({8, 7, 1000})
     ->Iterations(10)
     ->Apply(in_milliseconds);
@@ -129,13 +130,13 @@ void signed_trees(benchmark::State& state) {
   const auto host = sparse_host(argument(state), 10);
   while (state.KeepRunning()) benchmark::DoNotOptimize(signed_tree_counts(host, {.max_edges = 11}));
 }
-BENCHMARK(signed_trees)->Arg(1000)->Arg(100'000)->Apply(in_milliseconds);
+BENCHMARK(signed_trees)->Arg(1000)->Arg(30'000)->Apply(in_milliseconds);
 
 void distinguisher_trees(benchmark::State& state) {
   const auto pair = sample_correlated(correlated_er::with_mean_degree(argument(state), 10, 0.9));
   while (state.KeepRunning()) state.counters["p_value"] = distinguish(pair.first, pair.second).p_value;
 }
-BENCHMARK(distinguisher_trees)->Arg(1000)->Arg(10'000)->Apply(in_milliseconds);
+BENCHMARK(distinguisher_trees)->Arg(500)->Arg(1000)->Arg(5000)->Apply(in_milliseconds);
 
 void distinguisher_family(benchmark::State& state) {
   const auto family = regular_family(12, 3).all();

@@ -30,7 +30,7 @@ TEST_CASE("the default finds a correlated pair, with the same bits at any thread
   CHECK(result.related);
   CHECK(result.null_fits);
   CHECK(result.p_value == 1.0 / 256);
-  CHECK(result.patterns == 986);
+  CHECK(result.patterns == 2287);
   const auto many = distinguish(pair.first, pair.second, {.max_tree_edges = 6});
   const auto one = distinguish(pair.first, pair.second, {.max_tree_edges = 6, .control = {.threads = 1}});
   CHECK(many.statistic == one.statistic);
@@ -79,6 +79,13 @@ TEST_CASE("the result says when a graph alone refutes the null") {
   CHECK_FALSE(alike.related);
   CHECK_FALSE(distinguish(clustered, random, quick).null_fits);
   CHECK_FALSE(distinguish(random, random, {.edge_probability = 0.08, .simulations = 0, .max_tree_edges = 3}).null_fits);
+}
+
+TEST_CASE("a hub beyond single precision still gives a statistic") {
+  std::vector<edge> edges;
+  for (vertex leaf = 1; leaf <= 3000; ++leaf) edges.push_back({0, leaf});
+  const compact_graph hub(3002, edges);
+  CHECK(distinguish(hub, hub, {.simulations = 0, .max_tree_edges = 12}).statistic == Approx(1));
 }
 
 TEST_CASE("the paper's statistic and threshold are its formulas") {

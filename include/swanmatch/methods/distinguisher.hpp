@@ -49,8 +49,8 @@ template <graph A, graph B>
   detail::require_valid(options);
   const auto& g = to_compact(a);
   const auto& h = to_compact(b);
-  std::size_t edges = 11;
-  for (const std::size_t limit : {100'000, 400'000, 1'000'000}) {
+  std::size_t edges = 12;
+  for (const std::size_t limit : {50'000, 150'000, 500'000, 1'500'000}) {
     if (std::max(g.num_vertices() + g.num_edges(), h.num_vertices() + h.num_edges()) > limit) --edges;
   }
   const std::size_t room = std::max<std::size_t>(2, std::min(g.num_vertices(), h.num_vertices()) / 2);

@@ -195,7 +195,7 @@ inline distinguisher_result rank_among_simulations(std::span<const null_side, 2>
   result.patterns = pools.front()[0].size();
   result.simulations = pools.size() - 1;
   // Isomorphic graphs tie, up to rounding; a tie counts against the alarm.
-  const double rounding = 1e-9 * std::abs(result.statistic);
+  const double rounding = 1e-5 * std::abs(result.statistic);
   const auto pairs = static_cast<double>(all.size());
   const auto rank = std::ranges::count_if(all, [&](double x) { return x + rounding >= result.statistic; });
   result.p_value = static_cast<double>(rank) / pairs;

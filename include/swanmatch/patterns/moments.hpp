@@ -48,7 +48,7 @@ inline std::vector<double> log_overlaps(const compact_graph& pattern, std::size_
   };
   const auto edges = pattern.edges();
   std::map<canonical_form, shape> shapes;
-  std::vector<char> chosen(edges.size());
+  std::vector<int> chosen(edges.size());
   std::fill_n(chosen.begin(), count, 1);
   do {
     std::vector<vertex> name(pattern.num_vertices(), unmatched);

@@ -1,17 +1,14 @@
 #pragma once
 /// \file
-/// The order in which a search places the vertices of its patterns, as one trie for a whole family.
+/// The rules by which a search places the vertices of its patterns, as one trie for a whole family.
 
 #include <algorithm>
-#include <bit>
-#include <cmath>
 #include <cstddef>
-#include <cstdint>
 #include <optional>
 #include <span>
 #include <swanmatch/detail/require.hpp>
 #include <swanmatch/patterns/canonical.hpp>
-#include <tuple>
+#include <swanmatch/patterns/search_order.hpp>
 #include <vector>
 
 namespace swanmatch {
@@ -25,12 +22,6 @@ concept graph_range = std::ranges::input_range<Family> && graph<std::ranges::ran
 
 namespace detail {
 
-/// A set of a pattern's vertices, or of places in its order.
-using small_set = std::uint64_t;
-
-constexpr small_set singleton(std::size_t k) { return small_set{1} << k; }
-constexpr bool contains(small_set set, std::size_t k) { return (set & singleton(k)) != 0; }
-
 inline void require_pattern(const compact_graph& pattern) {
   require(pattern.num_vertices() >= 1 && pattern.num_vertices() <= max_pattern_vertices, "a pattern has from 1 to ",
           max_pattern_vertices, " vertices, not ", pattern.num_vertices());
@@ -43,60 +34,10 @@ std::vector<compact_graph> to_patterns(Family&& family) {
   return patterns;
 }
 
-inline std::vector<small_set> neighbor_sets(const compact_graph& pattern) {
-  std::vector<small_set> rows(pattern.num_vertices());
-  for (std::size_t v = 0; v < rows.size(); ++v) {
-    for (const vertex w : pattern.neighbors(v)) rows[v] |= singleton(w);
-  }
-  return rows;
-}
-
 /// The share of the pairs of vertices that are edges.
 inline double edge_share(const compact_graph& g) {
   const auto n = static_cast<double>(g.num_vertices());
   return n > 1 ? 2 * static_cast<double>(g.num_edges()) / (n * (n - 1)) : 0;
-}
-
-/// An order of the pattern's vertices that keeps low the expected number of candidates tried in G(n, p). That
-/// number depends only on the sets placed so far, so this is a beam search over sets.
-inline std::vector<vertex> cheap_order(const compact_graph& pattern, double n, double p) {
-  struct prefix {
-    double rank;  // The cost with a guess at the next two steps.
-    double cost;
-    double copies;
-    small_set placed;
-    std::size_t from;
-    vertex last;
-  };
-  constexpr std::size_t beam = 128;
-  const auto rows = neighbor_sets(pattern);
-  const double degree = std::max(n * p, 2.0);
-  p = std::min(degree / n, 0.9);
-  std::vector<double> growth{n};  // By the number of placed neighbours.
-  while (growth.size() <= rows.size()) growth.push_back(growth.back() * p);
-  std::vector<std::vector<prefix>> layers{{prefix{0, 0, 1, 0, 0, 0}}};
-  while (layers.size() <= rows.size()) {
-    std::vector<prefix> next;
-    for (std::size_t k = 0; k < layers.back().size(); ++k) {
-      const prefix& old = layers.back()[k];
-      for (vertex v = 0; v < rows.size(); ++v) {
-        if (contains(old.placed, v)) continue;
-        const auto links = static_cast<std::size_t>(std::popcount(rows[v] & old.placed));
-        const double cost = old.cost + old.copies * (links == 0 ? n : degree);
-        const double copies = old.copies * growth[links];
-        next.push_back({cost + copies * degree * degree, cost, copies, old.placed | singleton(v), k, v});
-      }
-    }
-    std::ranges::sort(next, {}, [](const prefix& x) { return std::tie(x.rank, x.from, x.last); });
-    auto& kept = layers.emplace_back();
-    for (const prefix& x : next) {
-      if (kept.size() == beam) break;
-      if (std::ranges::find(kept, x.placed, &prefix::placed) == kept.end()) kept.push_back(x);
-    }
-  }
-  std::vector<vertex> order(rows.size());
-  for (std::size_t k = rows.size(), at = 0; k > 0; at = layers[k--][at].from) order[k - 1] = layers[k][at].last;
-  return order;
 }
 
 /// What the image of the next vertex must satisfy. A *place* is an index into the order.
@@ -158,9 +99,9 @@ struct search_plan {
   search_plan(std::span<const compact_graph> patterns, const compact_graph& host, bool counting)
       : orders(patterns.size()) {
     std::vector<std::vector<placement_rule>> rules(patterns.size());
-    const double n = std::max(2.0, static_cast<double>(host.num_vertices()));
+    order_planner planner(static_cast<double>(host.num_vertices()), edge_share(host));
+    for (std::size_t k = 0; k < patterns.size(); ++k) orders[k] = planner.plan(patterns[k]);
     parallel_for(patterns.size(), 8, [&](std::size_t k) {
-      orders[k] = cheap_order(patterns[k], n, edge_share(host));
       rules[k] = placement_rules(patterns[k], orders[k]);
       if (counting) merge_twins(rules[k]);
     });

@@ -5,7 +5,10 @@
 #include <Eigen/Core>
 #include <algorithm>
 #include <cmath>
+#include <concepts>
 #include <cstddef>
+#include <functional>
+#include <numeric>
 #include <optional>
 #include <span>
 #include <swanmatch/detail/parallel.hpp>
@@ -42,12 +45,13 @@ namespace detail {
 ///     m_F(j→i) = E_F(j) - θ Σ_{c∈F} m_c(i→j) m_{F-c}(j→i).
 ///
 /// A branch is stored times -θ, which takes θ out of both lines.
+template <std::floating_point Real>
 class signed_tree_counter {
  public:
   signed_tree_counter(const tree_table& table, const compact_graph& g, double p)
       : table_(table),
         g_(g),
-        p_(p),
+        p_(static_cast<Real>(p)),
         branches_(table.forests_up_to(table.largest_branch() - 1)),
         messages_(2 * g.num_edges() * branches_),
         totals_(branches_) {
@@ -62,7 +66,7 @@ class signed_tree_counter {
   std::vector<double> counts() {
     for (std::size_t edges = 0; edges < table_.largest_branch(); ++edges) {
       const auto sums = sweep(table_.forests_up_to(edges), edges == 0 ? 0 : table_.forests_up_to(edges - 1));
-      std::ranges::copy(sums, totals_.begin());
+      std::ranges::transform(sums, totals_.begin(), [](double sum) { return static_cast<Real>(sum); });
     }
     const auto sums = sweep(table_.forests().size(), table_.forests().size());
     std::vector<double> result;
@@ -71,10 +75,10 @@ class signed_tree_counter {
   }
 
  private:
-  static constexpr std::size_t width = 4;  // Vertices of like degree are worked side by side,
-  static constexpr std::size_t depth = 4;  // and so many of their neighbours at a time.
-  using lanes = Eigen::Array<double, width, 1>;
-  using tile = Eigen::Array<double, width, depth>;
+  static constexpr std::size_t width = 32 / sizeof(Real);  // Vertices of like degree are worked side by side,
+  static constexpr std::size_t depth = 4;                  // and so many of their neighbours at a time.
+  using lanes = Eigen::Array<Real, width, 1>;
+  using tile = Eigen::Array<Real, width, depth>;
 
   struct workspace {
     std::vector<tile> incoming;  // By branch.
@@ -85,7 +89,7 @@ class signed_tree_counter {
 
   /// Returns Σ_j E_F(j) for the first `forests`, and sends the messages of those from `first_sent` on.
   std::vector<double> sweep(std::size_t forests, std::size_t first_sent) {
-    const std::size_t block = width * (16 + by_degree_.size() / 256);
+    const std::size_t block = 64 * (1 + by_degree_.size() / 1024);
     std::vector<std::vector<double>> parts(block_count(by_degree_.size(), block), std::vector<double>(forests));
     parallel_blocks(by_degree_.size(), block, [&](std::size_t begin, std::size_t end) {
       workspace w{std::vector<tile>(std::min(branches_, first_sent)), std::vector<tile>(forests),
@@ -108,7 +112,7 @@ class signed_tree_counter {
     std::ranges::fill(w.incoming, tile::Zero());
     for (std::size_t lane = 0; lane < group.size(); ++lane) {
       for (std::size_t k = first; k < std::min(first + depth, g_.degree(group[lane])); ++k) {
-        const double* const row = messages_.data() + (g_.first_slot(group[lane]) + k) * branches_;
+        const Real* const row = messages_.data() + (g_.first_slot(group[lane]) + k) * branches_;
         const auto cell = static_cast<Eigen::Index>((k - first) * width + lane);
         for (std::size_t c = 0; c < w.incoming.size(); ++c) w.incoming[c](cell) = row[c];
       }
@@ -135,20 +139,22 @@ class signed_tree_counter {
       const auto& forest = table_.forests()[f];
       if (forest.without_last == 0) w.power[f] -= p_ * (totals_[forest.last] - w.value[forest.last]);
       lanes sum = lanes::Zero();
-      for (const auto& [part, rest, ways] : forest.blocks) sum += ways * w.power[part] * w.value[rest];
+      for (const auto& [part, rest, ways] : forest.blocks)
+        sum += static_cast<Real>(ways) * w.power[part] * w.value[rest];
       w.value[f] = sum;
     }
   }
 
   void send(std::span<const vertex> group, std::size_t first_sent, const workspace& w) {
-    for (std::size_t lane = 0; lane < group.size(); ++lane) {
-      for (std::size_t slot = g_.first_slot(group[lane]); slot < g_.first_slot(group[lane] + 1); ++slot) {
-        const double* const in = messages_.data() + slot * branches_;
-        double* const out = messages_.data() + reverse_[slot] * branches_;
-        for (std::size_t f = first_sent; f < w.value.size(); ++f) {
-          double message = (p_ - 1) * w.value[f][static_cast<Eigen::Index>(lane)];
-          for (const auto& [branch, rest, ways] : table_.forests()[f].removals)
-            message += ways * in[branch] * out[rest];
+    for (std::size_t f = first_sent; f < w.value.size(); ++f) {
+      const std::span removals = table_.forests()[f].removals;
+      for (std::size_t lane = 0; lane < group.size(); ++lane) {
+        const Real whole = (p_ - 1) * w.value[f][static_cast<Eigen::Index>(lane)];
+        for (std::size_t slot = g_.first_slot(group[lane]); slot < g_.first_slot(group[lane] + 1); ++slot) {
+          const Real* const in = messages_.data() + slot * branches_;
+          Real* const out = messages_.data() + reverse_[slot] * branches_;
+          Real message = whole;
+          for (const auto& [branch, rest, ways] : removals) message += static_cast<Real>(ways) * in[branch] * out[rest];
           out[f] = message;
         }
       }
@@ -157,10 +163,10 @@ class signed_tree_counter {
 
   const tree_table& table_;
   const compact_graph& g_;
-  double p_;
+  Real p_;
   std::size_t branches_;
-  std::vector<double> messages_;  // By the slot at which they arrive, then by branch.
-  std::vector<double> totals_;    // Σ_k E_c(k), by branch.
+  std::vector<Real> messages_;  // By the slot at which they arrive, then by branch.
+  std::vector<Real> totals_;    // Σ_k E_c(k), by branch.
   std::vector<vertex> by_degree_ = identity_permutation(g_.num_vertices());
   std::vector<std::size_t> reverse_;
 };
@@ -174,7 +180,11 @@ inline double signed_deviation(const tree_table::tree& tree, std::size_t size, d
 
 /// Each tree's signed count over its standard deviation, or 0 where that is 0.
 inline std::vector<double> signed_tree_scores(const tree_table& table, const compact_graph& g, double p) {
-  auto scores = p < 1 ? signed_tree_counter(table, g, p).counts() : std::vector<double>(table.trees().size());
+  std::vector<double> scores(table.trees().size());
+  if (p >= 1) return scores;
+  scores = signed_tree_counter<float>(table, g, p).counts();  // Twice as fast, but large degrees overflow it.
+  if (!std::isfinite(std::reduce(scores.begin(), scores.end())))
+    scores = signed_tree_counter<double>(table, g, p).counts();
   for (std::size_t k = 0; k < scores.size(); ++k) {
     const double deviation = signed_deviation(table.trees()[k], g.num_vertices(), p);
     scores[k] = deviation > 0 ? scores[k] / deviation : 0;
@@ -203,7 +213,7 @@ template <graph G>
   const double p = options.edge_probability.value_or(detail::edge_share(host));
   detail::require(p >= 0 && p < 1, "signed counts need an edge probability from 0 to below 1, not ", p);
   const detail::tree_table table(options.max_edges);
-  const auto counts = detail::signed_tree_counter(table, host, p).counts();
+  const auto counts = detail::signed_tree_counter<double>(table, host, p).counts();
   std::vector<signed_tree_count> result;
   for (std::size_t k = 0; k < counts.size(); ++k) {
     const double deviation = detail::signed_deviation(table.trees()[k], host.num_vertices(), p);
