@@ -26,7 +26,7 @@ class PeerServer:
         limits = {name: str(threads) for name in ("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "MKL_NUM_THREADS")}
         self.process = subprocess.Popen(
             [python, str(Path(__file__).with_name("peers.py")), *libraries], env=os.environ | limits,
-            stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True)
+            stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True)
         self.versions = self.receive()
 
     def receive(self) -> Record | None:

@@ -105,7 +105,10 @@ def solve(request: dict[str, Any]) -> float:
 
 
 def serve(libraries: list[str]) -> None:
-    print(json.dumps({name: importlib.import_module(name).__version__ for name in libraries}), flush=True)
+    try:
+        print(json.dumps({name: importlib.import_module(name).__version__ for name in libraries}), flush=True)
+    except ImportError as missing:
+        sys.exit(f"{' or '.join(libraries)} is absent: {missing}")
     for line in sys.stdin:
         request = json.loads(line)
         answer: dict[str, Any]

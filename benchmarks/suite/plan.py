@@ -25,7 +25,7 @@ FAMILIES = {
     "geometric": (12, [0.95, 0.85, 0.75, 0.65]),
 }
 
-# The share of a time budget that each kind of job is sure to get, in the order in which they run.
+# The share of a time budget that each kind of job gets, in the order in which they run.
 SHARES = {"scaling": 0.17, "threads": 0.04, "noise": 0.05, "data": 0.22, "micro": 0.27, "peers": 0.25}
 
 

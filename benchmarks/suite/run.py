@@ -10,7 +10,6 @@ import subprocess
 import sys
 import tempfile
 import time
-from collections import defaultdict
 from contextlib import closing
 from pathlib import Path
 from typing import Callable
@@ -90,18 +89,20 @@ def load(paths: list[Path]) -> dict[str, Record]:
 
 
 def run_within(jobs: list[Job], budget: float, save: Callable[[Job, Record], None]) -> None:
-    """Each kind of job first gets its share of the budget. What is left over goes to the jobs that were passed by."""
+    """Each kind of job first gets its share of the time that is left. The rest goes to the jobs passed by."""
     start = time.monotonic()
-    spent: dict[str, float] = defaultdict(float)
+    deadline: dict[str, float] = {}
     for rationed in (True, False):
         passed_by = []
         for job in jobs:
-            began = time.monotonic()
-            if began - start + job.cost > budget or (rationed and spent[job.kind] > SHARES[job.kind] * budget):
+            now = time.monotonic() - start
+            if job.kind not in deadline:
+                unserved = sum(share for kind, share in SHARES.items() if kind not in deadline)
+                deadline[job.kind] = now + (budget - now) * SHARES[job.kind] / unserved
+            if now + job.cost > budget or (rationed and now > deadline[job.kind]):
                 passed_by.append(job)
                 continue
             record = job.run()
-            spent[job.kind] += time.monotonic() - began
             save(job, record)
             figures = "".join(f", {key} {record[key]:.3g}" for key in ("accuracy", "seconds") if key in record)
             print(f"[{time.monotonic() - start:4.0f} s] {job.key}: {record['status']}{figures}",

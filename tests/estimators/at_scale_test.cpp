@@ -2,8 +2,7 @@
 #include <boost/graph/core_numbers.hpp>
 #include <catch2/catch.hpp>
 #include <cmath>
-#include <swanmatch/estimators/k_core.hpp>
-#include <swanmatch/estimators/max_overlap.hpp>
+#include <swanmatch/estimators/from_match.hpp>
 
 #include "oracles.hpp"
 #include "support/minimal_graph.hpp"
@@ -84,6 +83,16 @@ TEST_CASE("maximum overlap matches every vertex, with at least the common edges 
   CHECK(result.map.size() == 200);
   CHECK(result.common_edges == common_edges(a, b, result.map));
   CHECK(result.common_edges >= common_edges(a, b, truth));
+}
+
+TEST_CASE("both estimators start from match when they are given no start") {
+  const auto [a, b, truth] = sample_correlated(correlated_er::with_mean_degree(200, 12, 0.95), 11);
+  const support::minimal_graph named(a);
+  CHECK(estimate_max_overlap(named, b, {.annealing_sweeps = 0}).map == truth);
+  const k_core_result core = estimate_k_core(named, b);
+  CHECK(core.map == peel_to_core(a, b, truth, core.k));
+  CHECK(core.map.size() > 150);
+  CHECK(estimate_k_core(a, b, {.control = {.time_limit = 0}}).stopped == stop_reason::time_limit);
 }
 
 }  // namespace at_scale_test

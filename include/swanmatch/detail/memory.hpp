@@ -5,6 +5,7 @@
 #include <cmath>
 #include <cstddef>
 #include <optional>
+#include <string>
 #include <string_view>
 #include <swanmatch/detail/require.hpp>
 
@@ -26,12 +27,18 @@ inline std::size_t physical_memory() {
 /// The bytes that a `memory_limit` option allows: by default half the machine's.
 inline std::size_t memory_budget(std::optional<std::size_t> limit) { return limit ? *limit : physical_memory() / 2; }
 
+/// For messages, rounded up.
+inline std::string size_text(double bytes) {
+  const bool small = bytes < 1e6;
+  return std::to_string(std::llround(std::ceil(bytes / (small ? 1e3 : 1e6)))) + (small ? " kB" : " MB");
+}
+
 /// Rejects a call of `method` that would take more than the budget. The need is a double, so that a
 /// product of sizes cannot overflow.
 inline void require_memory(std::string_view method, double bytes, std::optional<std::size_t> limit) {
   const auto budget = static_cast<double>(memory_budget(limit));
-  require(bytes <= budget, method, " needs ", static_cast<std::size_t>(std::ceil(bytes / 1e6)),
-          " MB for these graphs, and the memory limit is ", static_cast<std::size_t>(budget / 1e6), " MB");
+  if (bytes <= budget) return;
+  reject(method, " needs ", size_text(bytes), " for these graphs, and the memory limit is ", size_text(budget));
 }
 
 }  // namespace swanmatch::detail

@@ -7,11 +7,13 @@
 #include <cstddef>
 #include <cstdint>
 #include <functional>
+#include <numeric>
 #include <optional>
 #include <span>
 #include <swanmatch/detail/bit_matrix.hpp>
 #include <swanmatch/graph/metrics.hpp>
 #include <swanmatch/run_control.hpp>
+#include <tuple>
 #include <utility>
 #include <vector>
 
@@ -49,7 +51,7 @@ class bonus_table {
       require(a < first_size && b < second_size && std::isfinite(score), "pair (", a, ", ", b, ") of bonus ", score,
               " does not fit graphs of ", first_size, " and ", second_size, " vertices");
     }
-    std::ranges::stable_sort(pairs, {}, [](const scored_pair& pair) { return vertex_pair{pair.a, pair.b}; });
+    std::ranges::sort(pairs, {}, [](const scored_pair& pair) { return std::tuple(pair.a, pair.b, pair.score); });
     start_.resize(first_size + 1);
     for (const scored_pair& pair : pairs) {
       if (!entries_.empty() && entries_.back().a == pair.a && entries_.back().b == pair.b) {
