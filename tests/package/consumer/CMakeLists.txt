@@ -1,0 +1,15 @@
+cmake_minimum_required(VERSION 3.22)
+project(consumer LANGUAGES CXX)
+
+if(REPOSITORY)
+  include(FetchContent)
+  FetchContent_Declare(swanmatch GIT_REPOSITORY ${REPOSITORY} GIT_TAG main)
+  FetchContent_MakeAvailable(swanmatch)
+else()
+  find_package(swanmatch 0.1 REQUIRED COMPONENTS io)
+  add_executable(count_edges count_edges.cpp)
+  target_link_libraries(count_edges PRIVATE swanmatch::io)
+endif()
+
+add_executable(consumer main.cpp recover.cpp)
+target_link_libraries(consumer PRIVATE swanmatch::swanmatch)
