@@ -105,10 +105,10 @@ TEST_CASE("small changed families are complete, and the paper's has one member f
 }
 
 TEST_CASE("a family can be thinned to the intersection property") {
-  const auto thinned = regular_family(16, 3, {.max_shared_density = 1.35}).take(4);
-  CHECK(thinned.size() == 4);
-  CHECK(check_intersections(thinned, 1.35).holds);
-  CHECK_FALSE(check_intersections(regular_family(16, 3).take(4), 1.35).holds);
+  const auto thinned = regular_family(16, 3, {.max_shared_density = 1.3}).take(3);
+  CHECK(thinned.size() == 3);
+  CHECK(check_intersections(thinned, 1.3).holds);
+  CHECK_FALSE(check_intersections(regular_family(16, 3).take(3), 1.3).holds);
   CHECK(paper_shared_density(16, 24) == Approx(1.44));
   CHECK(paper_shared_density(14, 45) == Approx(3 - 1.0 / 52));
   CHECK(paper_shared_density(40, 46) == Approx(1.1));

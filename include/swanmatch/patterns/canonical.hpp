@@ -142,7 +142,7 @@ class canonical_search {
       }
       for (const vertex v : touched_) cells_.push_back(p.cell_of[v]);
       std::ranges::sort(cells_);
-      cells_.erase(std::unique(cells_.begin(), cells_.end()), cells_.end());
+      cells_.erase(std::ranges::unique(cells_).begin(), cells_.end());
       for (const vertex cell : cells_) split(p, cell, hash);
       for (const vertex v : touched_) hits_[v] = 0;
     }

@@ -61,7 +61,7 @@ inline std::vector<double> log_overlaps(const compact_graph& pattern, std::size_
     const auto labelling = canonicalize(compact_graph(named, part));
     shape& known = shapes[labelling.form];
     known = {known.copies + 1, labelling.automorphisms};
-  } while (std::prev_permutation(chosen.begin(), chosen.end()));
+  } while (std::ranges::prev_permutation(chosen).found);
   std::vector<double> terms;
   terms.reserve(shapes.size());
   for (const auto& [form, j] : shapes) {
