@@ -4,6 +4,7 @@
 #include <functional>
 #include <limits>
 #include <swanmatch/dense/message_passing.hpp>
+#include <swanmatch/dense/planted_hubs.hpp>
 #include <swanmatch/graph/metrics.hpp>
 #include <swanmatch/models/adversary_rules.hpp>
 #include <swanmatch/models/erdos_renyi.hpp>
@@ -88,6 +89,27 @@ TEST_CASE("communities and hubs neither stop a lock nor fake one") {
   const auto pair = noisy_copy(sample_with(200, 1, models[model]), {.drop = 0.25});
   CHECK(accuracy(likely_pairs(pass(pair.first, pair.second), pair.truth), pair.truth) > 0.98);
   CHECK_FALSE(pass(sample_with(200, 2, models[model]), pair.second).locked);
+}
+
+TEST_CASE("planted hubs are told from random graphs and from a power law") {
+  const auto g = sample_erdos_renyi(400, 0.05);
+  CHECK(detail::has_planted_hubs(corrupt(g, g, {.corrupt_fraction = 0.1}, decoy_adversary{}).first));
+  CHECK(detail::has_planted_hubs(corrupt(g, g, {.corrupt_fraction = 0.2}, clique_adversary{}).first));
+  CHECK_FALSE(detail::has_planted_hubs(g));
+  CHECK_FALSE(detail::has_planted_hubs(compact_graph()));
+  CHECK_FALSE(detail::has_planted_hubs(
+      sample_with(400, 0, [](vertex u, vertex v) { return 8 / std::sqrt((u + 1.0) * (v + 1.0)); })));
+}
+
+TEST_CASE("the anchors are true pairs, even where the decoy has more common edges") {
+  const auto pair = sample_correlated({.vertices = 300, .edge_probability = 0.06});
+  const auto bad =
+      corrupt(pair.first, pair.second, {.corrupt_fraction = 0.2, .first_share = 0.5}, decoy_adversary{pair.truth});
+  REQUIRE(common_edges(bad.first, bad.second, pair.truth) < std::size_t{30} * 120);
+  const matching anchors(300, 300, detail::anchors_against_hubs(bad.first, bad.second, 0, detail::run_monitor()));
+  CHECK(precision(anchors, pair.truth) == 1);
+  CHECK(accuracy(anchors, bad.clean_pairs(pair.truth)) > 0.95);
+  CHECK(detail::anchors_against_hubs(pair.first, pair.second, 0, detail::run_monitor()).empty());
 }
 
 TEST_CASE("it gives up on unrelated graphs") {
