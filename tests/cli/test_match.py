@@ -82,8 +82,8 @@ class Match(ToolTest):
         self.refused("match a b --method dense --memory 1kB", 1, "memory")
 
     def test_interruption_writes_the_best_so_far(self):
-        self.write("a", lines(random_edges(3000, 15000, 1)))
-        self.write("b", lines(random_edges(3000, 15000, 2)))
+        self.write("a", lines(random_edges(1500, 7500, 1)))
+        self.write("b", lines(random_edges(1500, 7500, 2)))
         terminal, other_end = pty.openpty()
         self.addCleanup(os.close, terminal)
         command = [TOOL, *"match a b --method edge-pairs -o out --json summary.json".split()]
