@@ -29,13 +29,13 @@ inline matching decide(const hypothesis& best, const pair_table& marginals, bool
                        const match_options& options, const run_monitor& monitor) {
   alignment state = best.state;
   if (!keep_pairs) state.reset(likeliest_matching(state.problem(), marginals.list()));
-  complete(state, best.evidence > 0 ? 4 : 0.05, options.seed, monitor);
+  complete(state, best.evidence > 0 ? 6.0 : 0.05, options.seed, monitor);
   if (options.objective == match_objective::likelihood) return state.map();
   run_control control = options.control;
   if (control.time_limit) *control.time_limit = std::max(0.0, *control.time_limit - monitor.elapsed());
   const std::size_t size = std::max<std::size_t>(state.problem().size(1), 1);
   return maximise_overlap(state, options.objective,
-                          control.time_limit ? 1U << 30U : std::clamp<std::size_t>(30'000'000 / size, 20, 4000),
+                          control.time_limit ? 1U << 30U : std::clamp<std::size_t>(80'000'000 / size, 20, 6000),
                           control);
 }
 
@@ -50,20 +50,26 @@ inline match_result run_match(const compact_graph& a, const compact_graph& b, co
   cascade search(problem, options.method, limits);
   const symmetry classes(problem);
   if (!options.start.empty()) search.offer(problem.hide(options.start));
-  if (options.method == match_method::automatic) {
-    if (const auto isomorphism = classes.isomorphism(monitor)) search.offer(*isomorphism);
-  }
+  const auto isomorphism = options.method == match_method::automatic ? classes.isomorphism(monitor) : std::nullopt;
+  if (isomorphism) search.offer(*isomorphism);
   search.run();
   const hypothesis& best = search.best();
 
   match_result result{.methods = search.methods()};
-  result.verdict.p_value = p_value(search);
+  const double locality = (mean_log_locality(problem.graph(0)) + mean_log_locality(problem.graph(1))) / 2;
+  result.verdict.p_value = p_value(search, locality);
   result.verdict.related = result.verdict.p_value <= options.level;
-  const double trust = std::clamp(1 - 2 * result.verdict.p_value, 0.0, result.verdict.related ? 1.0 : 0.5);
-  const int sweeps = trust > 0 || problem.size(0) <= 2000 ? 20 : 0;
-  const pair_table marginals = sample_marginals(best.state, sweeps, 1, options.seed, monitor);
+  // Graphs may be too small or too plain to be significant, and yet be the same graph.
+  const double trust =
+      isomorphism ? 1 : std::clamp(1 - 2 * result.verdict.p_value, 0.0, result.verdict.related ? 1.0 : 0.5);
+  const sampling_plan plan =
+      trust > 0 ? plan_sampling(best.state, locality, 3e6 * effort_for(problem)) : sampling_plan{.sweeps = 0};
+  const pair_table marginals = sample_marginals(best.state, plan, options.seed, monitor);
   const matching map = decide(best, marginals, !best.stage || trust == 0, options, monitor);
-  const answer_writer writer(problem, classes, marginals, trust);
+  // Noise that follows the clusters can put a wrong partner ahead beyond what any sampling would show.
+  const auto& keep = best.state.model().noise.rates().keep;
+  const double misfit = 0.25 * (1 - plan.rule.beta) * (1 - std::max(keep[0], keep[1]));
+  const answer_writer writer(problem, classes, marginals, trust * (1 - misfit));
   writer.write_pairs(map, options.min_confidence, result);
   writer.write_suspicion(result);
   if (options.candidates > 0) writer.write_candidates(map, options.candidates, result);

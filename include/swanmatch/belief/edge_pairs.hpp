@@ -142,6 +142,8 @@ class edge_pair_beliefs {
     const std::size_t row = row_of_[from] * width_;
     const std::size_t slot = first_.slot(from, to) * width_;
     const float* column = old.column.data() + row_of_[from] * second_.places();
+    float* const source = sent.data();
+    const bool first_sweep = sweeps_ == 0;
     const auto uniform = static_cast<float>(rest_.edge_weight() * rest_.sound(0) / static_cast<double>(width_));
     for (std::size_t slice = 0; slice < second_.slices(); ++slice) {
       const std::size_t p = slice * packet_size;
@@ -150,17 +152,22 @@ class edge_pair_beliefs {
       const packet top = load_packet(&old.top[slot + p]);
       const packet rest = load_packet(&old.rest[slot + p]);
       const int_packet top_index = std::bit_cast<int_packet>(top) & index_mask;
+      const std::size_t end = second_.start[slice + 1];
       int_packet f{};
-      for (std::size_t place = second_.start[slice]; place < second_.start[slice + 1]; place += packet_size, f += 1) {
+      for (std::size_t place = second_.start[slice]; place < end; place += packet_size, f += 1) {
         const packet message = odds * (f == top_index ? top : rest * load_packet(column + place));
-        store_packet(&sent[place], sweeps_ == 0 ? broadcast(uniform) : gain * message / (1 + message));
+        store_packet(source + place, first_sweep ? broadcast(uniform) : gain * message * lane_inverse(1 + message));
       }
     }
     const std::uint32_t* reverse = second_.reverse.data();
-    for (std::size_t place = 0; place < second_.places(); ++place) received[place] = sent[reverse[place]];
+    const std::size_t places = second_.places();
+#pragma GCC unroll 8
+    for (std::size_t place = 0; place < places; ++place) received[place] = source[reverse[place]];
     if (affinity_.empty()) return;
     const float* affinity = affinity_.data() + rest_.kind(0, to, from) * second_.places();
-    for (std::size_t place = 0; place < second_.places(); ++place) received[place] *= affinity[place];
+    for (std::size_t place = 0; place < places; place += packet_size) {
+      store_packet(received + place, load_packet(received + place) * load_packet(affinity + place));
+    }
   }
 
   void update_row(std::size_t row, scratch& local) {
@@ -182,7 +189,7 @@ class edge_pair_beliefs {
         packet* weights = local.sum.weights(e);
         for (std::size_t f = 0; f < columns; ++f) weights[f] = inverse * load_packet(source + f * packet_size);
       }
-      rest_.solve(local.sum);
+      rest_.solve(local.sum, 2);
       store_factors(row, slice, local.sum);
       const packet log_theta = lane_log(theta);
       const packet log_sum = local.sum.log_sum();
@@ -250,7 +257,8 @@ class edge_pair_beliefs {
   void normalise() {
     parallel_for(rows_.size(), 64, [&](std::size_t row) {
       const auto entries = chance_.entries(row);
-      const float lift = rest_.sound(0) < 0.8 || entries.empty() ? 0 : std::max(0.0F, 14 - std::ranges::max(entries));
+      const float lift =
+          rest_.sound(0) < 0.8 || entries.empty() ? 0 : std::max(0.0F, 14.0F - std::ranges::max(entries));
       for (float& entry : entries) entry += lift;
     });
     scaling_.scale(chance_, {.slack = true, .iterations = 20});

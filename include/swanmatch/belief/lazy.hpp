@@ -7,6 +7,7 @@
 #include <cstdint>
 #include <span>
 #include <swanmatch/belief/pair_evaluator.hpp>
+#include <swanmatch/detail/sort_by_key.hpp>
 #include <swanmatch/likelihood/pair_table.hpp>
 #include <vector>
 
@@ -57,16 +58,18 @@ class lazy_beliefs {
   /// Expands the likeliest pairs, at least `beam` of them, then updates all that matter, the youngest
   /// first and back again. Returns how many it expanded.
   std::size_t advance(std::size_t beam, double memory) {
-    std::vector<std::pair<double, std::uint32_t>> queue;
+    std::vector<scored_pair> queue;  // Of numbers, with their chances.
+    const double least = confident_ > 200 ? 0.02 : 1e-4;
     for (const std::uint32_t id : alive_) {
-      if (!active_.pairs[id].expanded) queue.emplace_back(-active_.pairs[id].chance, id);
+      if (!active_.pairs[id].expanded && active_.pairs[id].chance >= least)
+        queue.push_back({id, 0, active_.pairs[id].chance});
     }
+    sort_by_score(queue);
     const std::size_t room = most_active(memory) - std::min(most_active(memory), alive_.size());
     const std::size_t take = std::min({queue.size(), room / 64, std::max(beam, confident_ * 3 / 10)});
-    std::ranges::partial_sort(queue, queue.begin() + static_cast<std::ptrdiff_t>(take));
-    const double bar = std::clamp(take == 0 ? 1 : -queue[take - 1].first, confident_ > 200 ? 0.02 : 0, 0.1);
+    const double bar = take == 0 ? 0.1 : std::min(queue[take - 1].score, 0.1);
     std::vector<std::uint32_t> chosen;
-    for (std::size_t k = 0; k < take && -queue[k].first >= bar; ++k) chosen.push_back(queue[k].second);
+    for (std::size_t k = 0; k < take && queue[k].score >= bar; ++k) chosen.push_back(queue[k].a);
     std::vector<vertex_pair> offspring;
     update(chosen, &offspring);
     offspring.resize(std::min(offspring.size(), room));
@@ -123,8 +126,7 @@ class lazy_beliefs {
   [[nodiscard]] std::size_t confident() const { return confident_; }
   [[nodiscard]] std::size_t active_count() const { return alive_.size(); }
 
-  /// The entries of all the neighbourhood sums so far.
-  [[nodiscard]] double work() const { return work_; }
+  [[nodiscard]] std::size_t evaluations() const { return evaluations_; }
 
   [[nodiscard]] std::vector<scored_pair> likely_pairs(double least) const {
     std::vector<scored_pair> likely;
@@ -167,16 +169,14 @@ class lazy_beliefs {
   /// Evaluates the pairs in batches: each batch in parallel, into copies that then replace the originals.
   void update(std::span<const std::uint32_t> ids, std::vector<vertex_pair>* offspring) {
     const std::size_t batch_size = std::clamp<std::size_t>(ids.size() / 16, 256, 4096);
-    std::vector<std::pair<std::uint32_t, std::uint32_t>> batch;  // Shape and number, to sort like shapes together.
+    std::vector<std::uint32_t> batch;
     for (std::size_t first = 0; first < ids.size(); first += batch_size) {
-      batch.clear();
-      for (const std::uint32_t id : ids.subspan(first, std::min(batch_size, ids.size() - first))) {
-        const active_pair& pair = active_.pairs[id];
-        const std::size_t second_degree = rest_.graph(1).degree(pair.v[1]);
-        batch.emplace_back((pair.first_degree / 2 << 16U) + second_degree, id);
-        work_ += static_cast<double>((pair.first_degree + 4) * (second_degree + 4));
-      }
-      std::ranges::sort(batch);
+      const auto part = ids.subspan(first, std::min(batch_size, ids.size() - first));
+      batch.assign(part.begin(), part.end());
+      sort_by_key(batch, [&](std::uint32_t id) {  // Like shapes share a vector.
+        return active_.pairs[id].first_degree / 2 << 16U | rest_.graph(1).degree(active_.pairs[id].v[1]);
+      });
+      evaluations_ += batch.size();
       copies_.resize(std::max(copies_.size(), batch.size()));
       std::vector<std::vector<vertex_pair>> born(offspring == nullptr ? 0 : batch.size());
       parallel_for(block_count(batch.size(), packet_size), 2, [&](std::size_t group) {
@@ -185,7 +185,7 @@ class lazy_beliefs {
         std::array<active_pair*, packet_size> members{};
         std::array<std::vector<vertex_pair>*, packet_size> lists{};
         for (std::size_t l = 0; l < size; ++l) {
-          const active_pair& pair = active_.pairs[batch[begin + l].second];
+          const active_pair& pair = active_.pairs[batch[begin + l]];
           active_pair& copy = copies_[begin + l];
           std::tie(copy.v, copy.theta, copy.anchored) = std::tie(pair.v, pair.theta, pair.anchored);
           members[l] = &copy;
@@ -195,12 +195,12 @@ class lazy_beliefs {
                                      std::span(lists).first(born.empty() ? 0 : size));
       });
       for (std::size_t k = 0; k < batch.size(); ++k) {
-        active_pair& pair = active_.pairs[batch[k].second];
+        active_pair& pair = active_.pairs[batch[k]];
         std::tie(pair.weight, pair.theta, pair.without, pair.links) =
             std::tie(copies_[k].weight, copies_[k].theta, copies_[k].without, copies_[k].links);
         pair.expanded = pair.expanded || offspring != nullptr;
       }
-      for (const auto& entry : batch) normalise(entry.second);
+      for (const std::uint32_t id : batch) normalise(id);
       for (const auto& list : born) offspring->insert(offspring->end(), list.begin(), list.end());
     }
   }
@@ -212,7 +212,7 @@ class lazy_beliefs {
   std::vector<std::uint32_t> spare_;
   std::vector<active_pair> copies_;
   per_thread<pair_evaluator> evaluators_;
-  double work_ = 0;
+  std::size_t evaluations_ = 0;
   std::size_t confident_ = 0;
 };
 

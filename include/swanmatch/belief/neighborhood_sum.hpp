@@ -15,7 +15,7 @@ namespace swanmatch::detail {
 /// size of the graph, so a sum that leaves one term out is a prefix plus a suffix, never a difference.
 /// Rows are updated in turn, upwards and downwards alternately. Padding is a weight of 0.
 ///
-/// Cost: two divisions for each entry and pass.
+/// Cost: two reciprocals for each entry and pass.
 class neighborhood_sum {
  public:
   /// Sets the shape. The caller then fills every weights(e).
@@ -88,10 +88,10 @@ class neighborhood_sum {
     for (std::size_t f = 0; f < width; ++f) {
       prefix[f] = sum;
       if constexpr (Last) {
-        message[f] = 1 / (other[f] + column[f]);
+        message[f] = lane_inverse(other[f] + column[f]);
         term[f] = weight[f] * message[f];
       } else {
-        term[f] = weight[f] / (other[f] + column[f]);
+        term[f] = weight[f] * lane_inverse(other[f] + column[f]);
       }
       sum += term[f];
     }
@@ -101,14 +101,14 @@ class neighborhood_sum {
     packet squares{};
     for (std::size_t f = width; f-- > 0;) {
       if constexpr (Last) {
-        const packet y = 1 / (prefix[f] + suffix);
+        const packet y = lane_inverse(prefix[f] + suffix);
         product *= 1 + term[f] * y;
         squares += (term[f] * open) * (term[f] * open);
         other[f] = message[f] * open;
         column[f] += weight[f] * y;
       } else {
         other[f] = column[f] - 1;
-        column[f] += weight[f] / (prefix[f] + suffix);
+        column[f] += weight[f] * lane_inverse(prefix[f] + suffix);
       }
       suffix += term[f];
     }

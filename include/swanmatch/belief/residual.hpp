@@ -68,8 +68,8 @@ class residual {
   }
 
   /// Solves a neighbourhood sum, from the guess that a column is open as often as an edge is missed.
-  void solve(neighborhood_sum& sum) const {
-    sum.solve(broadcast(static_cast<float>(1 / (1 - std::min(keep_[1], 0.9)))), 3);
+  void solve(neighborhood_sum& sum, int passes = 3) const {
+    sum.solve(broadcast(static_cast<float>(1 / (1 - std::min(keep_[1], 0.9)))), passes);
   }
 
   /// Completes a neighbourhood sum, made with weights divided by `theta`, to the mean over the propensity,

@@ -6,6 +6,7 @@
 #include <cstdint>
 #include <swanmatch/belief/residual.hpp>
 #include <swanmatch/detail/packet.hpp>
+#include <swanmatch/detail/sort_by_key.hpp>
 #include <vector>
 
 namespace swanmatch::detail {
@@ -21,7 +22,7 @@ struct sliced_graph {
 
   explicit sliced_graph(const residual& rest) : vertices(rest.singles(1)), position(rest.graph(1).num_vertices()) {
     const compact_graph& g = rest.graph(1);
-    std::ranges::stable_sort(vertices, std::greater{}, [&](vertex v) { return g.degree(v); });
+    sort_by_key(vertices, [&](vertex v) { return unmatched - g.degree(v); });
     for (std::uint32_t p = 0; p < vertices.size(); ++p) {
       position[vertices[p]] = p;
       if (p % packet_size == 0) start.push_back(start.back() + packet_size * g.degree(vertices[p]));

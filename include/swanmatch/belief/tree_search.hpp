@@ -9,6 +9,7 @@
 #include <queue>
 #include <span>
 #include <swanmatch/belief/background.hpp>
+#include <swanmatch/detail/sort_by_key.hpp>
 #include <swanmatch/likelihood/pair_table.hpp>
 #include <vector>
 
@@ -116,16 +117,20 @@ class tree_search {
       for (std::size_t l = 0; l < size; ++l) group[l] = &trials[first + l];
       evaluate_group(std::span(group).first(size), sums_.local());
     }
-    std::ranges::stable_sort(trials, std::greater{}, &node::log_ratio);
-    trials.resize(std::min(trials.size(), roots_per_vertex));
-    out.insert(out.end(), trials.begin(), trials.end());
+    std::vector<scored_pair> ranking;
+    for (vertex k = 0; k < trials.size(); ++k) ranking.push_back({k, 0, trials[k].log_ratio});
+    sort_by_score(ranking);
+    ranking.resize(std::min(ranking.size(), roots_per_vertex));
+    for (const scored_pair& entry : ranking) out.push_back(trials[entry.a]);
   }
 
   /// Walks down from the roots in order of chance, which falls along every path.
   std::vector<std::uint32_t> likeliest_leaves(std::size_t count) {
-    std::vector<std::pair<float, std::uint32_t>> start;
+    std::vector<std::pair<double, std::uint32_t>> start;
+    start.reserve(roots_);
     for (std::uint32_t id = 0; id < roots_; ++id) {
-      start.emplace_back(1 / (1 + pool_ * std::exp(-std::max(nodes_[id].log_ratio, -40.0F))), id);
+      const double chance = 1 / (1 + pool_ * std::exp(-std::max(nodes_[id].log_ratio, -40.0F)));
+      start.emplace_back(chance, id);
     }
     std::priority_queue queue(std::less{}, std::move(start));
     std::vector<std::uint32_t> leaves;
@@ -138,7 +143,7 @@ class tree_search {
       if (pair.first_child == unmatched && leaves.size() < count) leaves.push_back(id);
       for (std::uint32_t k = 0; k < pair.children; ++k) {
         const float share = nodes_[pair.first_child + k].share;
-        if (share > 0.01F) queue.emplace(chance * std::min(share, 1.0F), pair.first_child + k);
+        if (share > 0.01F) queue.emplace(chance * share, pair.first_child + k);
       }
     }
     return leaves;
@@ -164,13 +169,8 @@ class tree_search {
 
   /// Evaluates nodes of which none is another's parent. It sorts them, to put like shapes in one vector.
   void evaluate(std::vector<std::uint32_t>& ids, std::vector<std::vector<node>>* broods) {
-    std::vector<std::uint64_t> keyed;
-    for (const std::uint32_t id : ids) {
-      keyed.push_back((degree(nodes_[id], 0) << 16U | degree(nodes_[id], 1)) << 32U | id);
-      work_ += cost(nodes_[id]);
-    }
-    std::ranges::sort(keyed);
-    std::ranges::transform(keyed, ids.begin(), [](std::uint64_t key) { return static_cast<std::uint32_t>(key); });
+    for (const std::uint32_t id : ids) work_ += cost(nodes_[id]);
+    sort_by_key(ids, [&](std::uint32_t id) { return degree(nodes_[id], 0) << 16U | degree(nodes_[id], 1); });
     parallel_for(block_count(ids.size(), packet_size), 4, [&](std::size_t k) {
       const std::size_t first = k * packet_size;
       const std::size_t size = std::min(packet_size, ids.size() - first);
@@ -210,7 +210,7 @@ class tree_search {
       const node& child = nodes_[pair.first_child + k];
       // A child cannot be surer than certain, which also keeps the weights within a float.
       sum.weights(child.from_parent[0])[child.from_parent[1]][lane] =
-          scale / static_cast<float>(std::exp(-std::max(child.log_ratio, -30.0F)) + 1.0 / pool_);
+          scale / static_cast<float>(std::exp(-std::max(child.log_ratio, -30.0F)) + 1 / pool_);
     }
   }
 

@@ -9,6 +9,10 @@
 #include <cstring>
 #include <numbers>
 
+#ifdef __AVX512F__
+#include <immintrin.h>
+#endif
+
 namespace swanmatch::detail {
 
 #if defined(__AVX512F__)
@@ -42,6 +46,19 @@ inline packet lane_sqrt(packet x) {
   y *= 1.5F - 0.5F * (x * y) * y;
   y *= 1.5F - 0.5F * (x * y) * y;
   return x * y;
+}
+
+/// 1 / x to at least 11 bits, at a third of the cost of a division where the processor has an estimate.
+inline packet lane_inverse(packet x) {
+#if defined(__AVX512F__)
+  return _mm512_maskz_rcp14_ps(0xFFFF, x);
+#elif defined(__AVX2__)
+  return __builtin_ia32_rcpps256(x);
+#elif defined(__SSE__)
+  return __builtin_ia32_rcpps(x);
+#else
+  return 1 / x;
+#endif
 }
 
 inline bool any_lane(int_packet mask) {

@@ -77,7 +77,7 @@ class noise_model {
     union_degree_ = mean_[0] + mean_[1] - common_degree_;
     together_ = moments(union_degree_, 2 * alone_[0].size());
     const double pairs = std::clamp(rates.pairs, 0.5, std::min(size_[0], size_[1]));
-    log_pair_odds_ = std::log(pairs / ((size_[0] - pairs + 1) * (size_[1] - pairs + 1)));
+    log_pair_odds_ = std::log(pairs / ((size_[0] - pairs + 1) * (size_[1] - pairs + 1))) + benefit_of_doubt;
   }
 
   [[nodiscard]] const noise_rates& rates() const { return rates_; }
@@ -121,6 +121,10 @@ class noise_model {
   }
 
  private:
+  /// Added to the log odds of a pair. Real vertices differ in how many edges they keep, and without it the
+  /// unluckiest would be taken for corrupt.
+  static constexpr double benefit_of_doubt = 3;
+
   /// log E[θ^D exp(-θ exposure)] for D up to `largest`.
   [[nodiscard]] std::vector<double> moments(double exposure, std::size_t largest) const {
     std::vector<double> table(largest + 1, -shape_ * std::log1p(exposure / shape_));

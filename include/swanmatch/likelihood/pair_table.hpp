@@ -11,6 +11,16 @@
 
 namespace swanmatch::detail {
 
+constexpr bool same_pair(const scored_pair& p, const scored_pair& q) { return p.a == q.a && p.b == q.b; }
+
+/// Sorts by vertices, then by falling score.
+inline void sort_by_pair(std::span<scored_pair> pairs) {
+  const auto before = [](const scored_pair& p, const scored_pair& q) {
+    return p.a != q.a ? p.a < q.a : p.b < q.b || (p.b == q.b && p.score > q.score);
+  };
+  if (!std::is_sorted(pairs.begin(), pairs.end(), before)) std::sort(pairs.data(), pairs.data() + pairs.size(), before);
+}
+
 /// A sparse matrix of scores. Each row is sorted by the second vertex.
 class pair_table {
  public:
@@ -18,11 +28,10 @@ class pair_table {
 
   /// The scores of a pair that is listed twice add up.
   pair_table(std::size_t rows, std::vector<scored_pair> pairs) : start_(pairs.empty() ? 0 : rows + 1) {
-    const auto key = [](const scored_pair& pair) { return vertex_pair{pair.a, pair.b}; };
-    if (!std::ranges::is_sorted(pairs, {}, key)) std::ranges::stable_sort(pairs, {}, key);
+    sort_by_pair(pairs);
     std::size_t kept = 0;
     for (const scored_pair& pair : pairs) {
-      if (kept > 0 && key(pairs[kept - 1]) == key(pair)) {
+      if (kept > 0 && same_pair(pairs[kept - 1], pair)) {
         pairs[kept - 1].score += pair.score;
       } else {
         ++start_[pair.a + 1];

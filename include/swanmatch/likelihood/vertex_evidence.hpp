@@ -35,7 +35,7 @@ class label_evidence {
         share_[label] += 0.5 / static_cast<double>(side.size());
       }
     }
-    set_copy_chance(must_agree ? 1 : 0.7);
+    set_copy_chance(must_agree ? 1 : 0.5);
   }
 
   [[nodiscard]] std::size_t count() const { return share_.size(); }
@@ -49,7 +49,7 @@ class label_evidence {
   /// One step of expectation-maximisation.
   void learn(const std::vector<vertex_pair>& pairs) {
     if (must_agree_) return;
-    double copied = 0.7;
+    double copied = 0.5;
     double seen = 1;
     for (const auto [a, b] : pairs) {
       if (label(0, a) == no_label || label(1, b) == no_label) continue;
@@ -80,10 +80,8 @@ class prior_evidence {
   prior_evidence() = default;
 
   prior_evidence(const both<std::size_t>& sizes, std::vector<scored_pair> pairs) : sizes_(sizes) {
-    sort_by_score(pairs);  // Of a pair that is listed twice, the higher score counts.
-    const auto key = [](const scored_pair& pair) { return vertex_pair{pair.a, pair.b}; };
-    std::ranges::stable_sort(pairs, {}, key);
-    pairs.erase(std::ranges::unique(pairs, {}, key).begin(), pairs.end());
+    sort_by_pair(pairs);  // Of a pair that is listed twice, the higher score counts.
+    pairs.erase(std::ranges::unique(pairs, same_pair).begin(), pairs.end());
     table_ = pair_table(sizes[0], std::move(pairs));
     std::vector<double> scores;
     for (const scored_pair& pair : table_.list()) scores.push_back(pair.score);
@@ -93,6 +91,11 @@ class prior_evidence {
 
   /// The log factors.
   [[nodiscard]] const pair_table& table() const { return table_; }
+
+  /// Takes the scores to mean nothing, until the next learn().
+  void forget() {
+    for (scored_pair& pair : table_.entries()) pair.score = 0;
+  }
 
   void learn(const matching& map) {
     if (table_.empty()) return;

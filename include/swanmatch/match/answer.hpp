@@ -6,6 +6,7 @@
 #include <swanmatch/match/result.hpp>
 #include <swanmatch/match/symmetry.hpp>
 #include <swanmatch/search/posterior.hpp>
+#include <tuple>
 #include <vector>
 
 namespace swanmatch::detail {
@@ -69,7 +70,10 @@ class answer_writer {
         }
       }
     }
-    std::ranges::stable_sort(list, {}, [](const scored_pair& pair) { return std::pair{pair.a, -pair.score}; });
+    const auto rank = [&](const scored_pair& pair) {
+      return std::tuple{pair.a, -pair.score, result.map[pair.a] != pair.b, pair.b};
+    };
+    std::ranges::sort(list, {}, rank);
     std::vector<std::size_t> listed(problem_.size(side));
     std::erase_if(list, [&](const scored_pair& pair) { return ++listed[pair.a] > count; });
   }

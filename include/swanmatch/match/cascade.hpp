@@ -55,16 +55,24 @@ class cascade {
       if (methods_.empty() || methods_.back() != step.method) methods_.push_back(step.method);
       hypothesis fresh = attempt(k, problem_.first_guess());
       if (promising(fresh)) hard = repair(fresh);
+      if (fresh.evidence > 0) successes_.push_back({k, fresh.rough_edges});
       consider(std::move(fresh));
     }
     if (!best_.stage && !std::isfinite(best_.evidence)) consider(rough(best_.state));
   }
 
-  /// The common edges that the winning stage finds when the winning pairs are ruled out.
-  [[nodiscard]] std::size_t decoy_edges() const {
+  /// A stage that found evidence, and its common edges before any repair.
+  struct success {
+    std::size_t stage = 0;
+    std::size_t edges = 0;
+  };
+  [[nodiscard]] const std::vector<success>& successes() const { return successes_; }
+
+  /// The common edges that a stage finds, before any repair, when the winning pairs are ruled out.
+  [[nodiscard]] std::size_t decoy_edges(std::size_t k) const {
     likelihood model = problem_.first_guess();
     model.vertices.banned = best_.state.map();
-    return attempt(*best_.stage, std::move(model)).rough_edges;
+    return attempt(k, std::move(model)).rough_edges;
   }
 
   [[nodiscard]] const hypothesis& best() const { return best_; }
@@ -94,6 +102,7 @@ class cascade {
   }
 
   [[nodiscard]] hypothesis attempt(std::size_t k, likelihood model) const {
+    if (!stages_[k].trusts_prior) model.vertices.prior.forget();
     alignment state(problem_, std::move(model));
     stages_[k].ignite(state);
     hypothesis result = rough(std::move(state));
@@ -105,7 +114,7 @@ class cascade {
   [[nodiscard]] hypothesis rough(alignment state) const {
     const std::uint64_t seed = mix(problem_.seed(), state.map().size());
     std::size_t edges = state.common_edges();
-    if (problem_.size(0) <= small_size || 10 * state.map().size() > problem_.size(0)) {
+    if ((problem_.size(0) <= small_size && state.map().size() > 0) || 10 * state.map().size() > problem_.size(0)) {
       flood(state);
       learn_leniently(state);
       descend(state, seed, limits_.monitor);
@@ -125,17 +134,24 @@ class cascade {
   /// well that the search is probably still far from the optimum.
   bool repair(hypothesis& guess) const {
     const double start = guess.evidence;
-    for (int round = 0; round < 6 && !conserves_all(guess.state) && !limits_.monitor.interrupted(); ++round) {
+    const double effort = effort_for(problem_);
+    const auto edges = static_cast<double>(std::min(problem_.graph(0).num_edges(), problem_.graph(1).num_edges()));
+    std::size_t common = guess.rough_edges;
+    for (int round = 0, idle = 0;
+         round < 12 && idle < (effort < 0.5 ? 1 : 2) && !conserves_all(guess.state) && !limits_.monitor.interrupted();
+         ++round) {
       const std::uint64_t seed = mix(problem_.seed(), static_cast<std::uint64_t>(round));
       alignment state = guess.state;
-      if (!mend(state, seed, limits_)) break;
+      if (effort < 0.5 && static_cast<double>(common) > 0.991 * edges) break;
+      if (!mend(state, effort, seed, limits_)) break;
       hypothesis next = rough(std::move(state));
       const double gain = next.evidence - guess.evidence;
       if (gain > 0) {
         guess.state = std::move(next.state);
         guess.evidence = next.evidence;
+        common = next.rough_edges;
       }
-      if (gain < 0.002 * std::abs(guess.evidence)) break;
+      idle = gain < std::min(0.001 / effort, 0.02) * std::abs(guess.evidence) ? idle + 1 : 0;
     }
     return guess.evidence - start > 0.03 * std::abs(guess.evidence) ||
            guess.evidence < 1.0 * static_cast<double>(guess.rough_edges);
@@ -145,6 +161,7 @@ class cascade {
   const stage_limits& limits_;
   hypothesis best_;
   std::vector<stage> stages_;
+  std::vector<success> successes_;
   std::vector<match_method> methods_;
 };
 

@@ -46,7 +46,9 @@ inline void grow_lazily(alignment& state, std::span<const vertex_pair> candidate
   beliefs.activate(anchored_pairs(anchors, beliefs.most_active(limits.memory) / 2));
   const auto size = static_cast<double>(state.problem().size(0));
   const double common_degree = std::max(1.0, anchors.model().noise.common_degree());
-  double next_try = std::max(8.0, 0.7 * size / (common_degree * common_degree));
+  // About this many right pairs let two witnesses carry a matching through a random graph.
+  const double critical = size / (common_degree * common_degree);
+  double next_try = std::max(8.0, 0.7 * critical);
   std::size_t most = 0;
   for (int stalled = 0; stalled < 12 && !limits.monitor.interrupted();) {
     limits.monitor.report("belief propagation", static_cast<double>(beliefs.confident()) / next_try);
@@ -62,13 +64,32 @@ inline void grow_lazily(alignment& state, std::span<const vertex_pair> candidate
       return;
     state = anchors;
     if (static_cast<double>(confident) > 0.4 * size) break;
+    // So many would have spread if they were right: this is a wrong region that feeds itself.
+    if (static_cast<double>(confident) > std::max(4 * critical, 400.0)) return;
   }
   adopt(state, beliefs.likely_pairs(0.5), 0);
   growth(state, limits.monitor).run();
 }
 
+/// A guess at the retention: the correlation of the seeds' degrees, drawn towards a middling value.
+inline double retention_of_seeds(const alignment& state) {
+  constexpr double guess = 0.7;
+  double product = 8 * guess;
+  double squares = 8;
+  for (const auto [a, b] : state.map().pairs()) {
+    const auto score = [&](std::size_t side, vertex v) {
+      return 2 * (std::sqrt(static_cast<double>(state.graph(side).degree(v))) -
+                  std::sqrt(state.model().noise.mean_degree(side)));
+    };
+    product += score(0, a) * score(1, b);
+    squares += (score(0, a) * score(0, a) + score(1, b) * score(1, b)) / 2;
+  }
+  return std::clamp(product / squares, 0.4, 0.8);
+}
+
 /// From the seeds, the prior and rare labels.
-inline void ignite_from_knowledge(alignment& state, const stage_limits& limits) {
+inline void ignite_from_knowledge(alignment& state, double retention, const stage_limits& limits) {
+  state.set_rates(state.model().noise.guess(retention));
   const alignment blank = state;
   auto suggested = state.model().vertices.suggestions();
   for (scored_pair& pair : suggested) pair.score -= std::log(static_cast<double>(state.problem().size(1)));
@@ -146,10 +167,15 @@ inline std::vector<scored_pair> propagate_on_edge_pairs(const residual& rest, in
   edge_pair_beliefs beliefs(rest);
   std::vector<scored_pair> chances;
   double before = 0;
-  for (int sweep = 0, calm = 0; sweep < most_sweeps && calm < 2 && beliefs.sweep(monitor); ++sweep) {
+  double sharpest = 0;
+  for (int sweep = 0, calm = 0, idle = 0; sweep < most_sweeps && calm < 2 && idle < 6 && beliefs.sweep(monitor);
+       ++sweep) {
     monitor.report("belief propagation", static_cast<double>(sweep) / most_sweeps);
     chances = beliefs.likely_pairs(2e-3);
     calm = std::abs(beliefs.concentration() - before) < 0.005 * before ? calm + 1 : 0;
+    // A posterior that is still diffuse and no longer sharpening has found nothing.
+    sharpest = std::max(sharpest, before);
+    idle = beliefs.concentration() < 1.02 * sharpest ? idle + 1 : 0;
     before = beliefs.concentration();
   }
   return chances;

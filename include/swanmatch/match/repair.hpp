@@ -8,6 +8,12 @@
 
 namespace swanmatch::detail {
 
+/// From 1 for small graphs, on which thoroughness takes no noticeable time, down to 0 for large ones.
+inline double effort_for(const match_problem& problem) {
+  const auto edges = static_cast<double>(std::min(problem.graph(0).num_edges(), problem.graph(1).num_edges()));
+  return std::min(1.0, std::pow(14000 / (edges + 1), 3));
+}
+
 /// Whether a vertex has nearly as many witnesses as the noise lets one expect, and more than a tree or a
 /// chance cycle would give.
 inline bool well_held(const alignment& state, vertex a) {
@@ -35,7 +41,7 @@ inline alignment certain_part(const alignment& state, const pair_table& marginal
 }
 
 /// The chances of the open pairs, by lazy belief propagation from those that `state` has or nominates.
-inline std::vector<scored_pair> propagate_lazily(const residual& rest, const alignment& state,
+inline std::vector<scored_pair> propagate_lazily(const residual& rest, const alignment& state, int rounds,
                                                  const stage_limits& limits) {
   per_thread<ballot> ballots;
   auto candidates =
@@ -49,27 +55,27 @@ inline std::vector<scored_pair> propagate_lazily(const residual& rest, const ali
   lazy_beliefs beliefs(rest);
   candidates.resize(std::min(candidates.size(), beliefs.most_active(limits.memory)));
   beliefs.activate(candidates);
-  for (int round = 0; round < 8 && !limits.monitor.interrupted(); ++round) {
-    limits.monitor.report("belief propagation", round / 8.0);
+  for (int round = 0; round < rounds && !limits.monitor.interrupted(); ++round) {
+    limits.monitor.report("belief propagation", static_cast<double>(round) / rounds);
     beliefs.advance(rest.singles(0).size() / 2, limits.memory);
   }
   return beliefs.likely_pairs(0.01);
 }
 
 /// One round of annealing and belief propagation. Returns false if too little is uncertain to bother.
-inline bool mend(alignment& state, std::uint64_t seed, const stage_limits& limits) {
+inline bool mend(alignment& state, double effort, std::uint64_t seed, const stage_limits& limits) {
   std::size_t weak = 0;
   for (vertex a = 0; a < state.problem().size(0); ++a)
     weak += state.graph(0).degree(a) > 0 && !well_held(state, a) ? 1 : 0;
-  if (weak * 20 <= state.problem().size(0) && state.problem().size(0) > 0 &&
-      std::min(state.model().noise.rates().keep[0], state.model().noise.rates().keep[1]) > 0)
-    return false;
+  if (weak * 20 <= state.problem().size(0)) return false;
   learn_leniently(state);
-  anneal(state, 10, seed, limits.monitor);
-  alignment anchors = certain_part(state, sample_marginals(state, 2, 1, seed, limits.monitor));
+  anneal(state, static_cast<int>(10 * effort), seed, limits.monitor);
+  alignment anchors =
+      certain_part(state, sample_marginals(state, {.sweeps = effort < 0.5 ? 1 : 2}, seed, limits.monitor));
   const residual rest(anchors);
   const bool small = edge_pair_beliefs::terms(rest) <= 1e6 && edge_pair_beliefs::memory(rest) <= limits.memory;
-  auto chances = small ? propagate_on_edge_pairs(rest, 20, limits.monitor) : propagate_lazily(rest, state, limits);
+  auto chances = small ? propagate_on_edge_pairs(rest, 20, limits.monitor)
+                       : propagate_lazily(rest, state, effort < 0.5 ? 4 : 8, limits);
   if (limits.monitor.interrupted()) return false;
   adopt(anchors, std::move(chances), 0);
   for (const auto [a, b] : state.map().pairs()) {

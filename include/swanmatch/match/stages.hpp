@@ -15,9 +15,10 @@ namespace swanmatch::detail {
 struct stage {
   match_method method = match_method::automatic;
   std::function<void(alignment&)> ignite;
-  double memory = 0;       ///< The bytes that it cannot do without.
-  bool worthwhile = true;  ///< Whether the cascade tries it unasked.
-  bool thorough = false;   ///< Whether it may do better than a stage that has already found the graphs related.
+  double memory = 0;          ///< The bytes that it cannot do without.
+  bool worthwhile = true;     ///< Whether the cascade tries it unasked.
+  bool trusts_prior = false;  ///< The others start without it, so that a prior of pure noise cannot mislead them.
+  bool thorough = false;      ///< Whether it may do better than a stage that has already found the graphs related.
 };
 
 /// The most terms in a sweep over all pairs of edges that the cascade will pay for: about a second.
@@ -37,7 +38,7 @@ inline stage edge_pair_stage(const alignment& blank, const stage_limits& limits,
   const double terms = edge_pair_beliefs::terms(rest);
   // Laying the graph out to learn the memory is pointless where the terms alone rule the method out.
   const double memory = terms > 1e11 ? terms : edge_pair_beliefs::memory(rest);
-  return {match_method::edge_pairs, ignite, memory, terms <= most_edge_pairs, !with_cycles};
+  return {match_method::edge_pairs, ignite, memory, terms <= most_edge_pairs, false, !with_cycles};
 }
 
 /// The stages, the cheapest first. `limits` must outlive them.
@@ -60,14 +61,19 @@ inline std::vector<stage> plan_stages(const alignment& blank, const stage_limits
                  [&limits, settings](alignment& state) { ignite_from_trees(state, settings, limits); }, 0, worthwhile};
   };
   std::vector<stage> stages;
-  if (!blank.model().vertices.empty()) {
-    stages.push_back({match_method::lazy, [&limits](alignment& state) { ignite_from_knowledge(state, limits); }});
-  }
+  const auto knowledge = [&](double retention) {
+    return stage{.method = match_method::lazy,
+                 .ignite = [&limits, retention](alignment& state) { ignite_from_knowledge(state, retention, limits); },
+                 .worthwhile = !blank.model().vertices.empty(),
+                 .trusts_prior = true};
+  };
+  stages.push_back(knowledge(retention_of_seeds(blank)));
   // Profiles cost in proportion to n and the search for trees does not, but it needs degrees without hubs.
   const bool trees_first = sparse && size > 30000 && noise.shape() > 10;
   stages.push_back(trees(0.78, 1, trees_first));
   stages.push_back(profiles({6, 1024, 0.9}, true));
   if (!trees_first) stages.push_back(trees(0.75, 1, sparse));
+  stages.push_back(knowledge(0.48));
   stages.push_back(profiles({7, 2048, 0.85}, degree > 12 && size > 1500));
   stages.push_back({match_method::dense, [&limits](alignment& state) { ignite_densely(state, limits); },
                     static_cast<double>(dense_memory(problem.size(0), problem.size(1))),

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 #include <cstdint>
+#include <limits>
 #include <swanmatch/detail/parallel.hpp>
 #include <swanmatch/graph/metrics.hpp>
 #include <swanmatch/likelihood/problem.hpp>
@@ -30,8 +31,10 @@ class alignment {
   alignment(const match_problem& problem, likelihood model)
       : problem_(&problem),
         model_(std::move(model)),
+        map_(problem.size(0), problem.size(1)),
         support_(problem.size(0)),
         weight_(problem.size(0)),
+        temptation_(problem.size(0), unknown),
         matched_around_{std::vector<std::uint32_t>(problem.size(0)), std::vector<std::uint32_t>(problem.size(1))} {
     reset(model_.vertices.seeds);
   }
@@ -47,6 +50,11 @@ class alignment {
 
   /// What the pair of `a` weighs as a witness.
   [[nodiscard]] float weight(vertex a) const { return weight_[a]; }
+
+  /// What the best move of `a` gained when it was last looked for; infinite if its surroundings have changed
+  /// since. It lets one search skip what another has just found to be firm.
+  [[nodiscard]] float temptation(vertex a) const { return temptation_[a]; }
+  void set_temptation(vertex a, float gain) { temptation_[a] = gain; }
 
   [[nodiscard]] std::size_t common_edges() const {
     return parallel_sum<std::size_t>(support_.size(), 1U << 16U, [&](std::size_t a) { return support_[a].count; }) / 2;
@@ -95,6 +103,7 @@ class alignment {
       support_[w].add(weight_[a] + factor);
     }
     map_.add(a, b);
+    unsettle(a);
     for (const vertex w : graph(0).neighbors(a)) ++matched_around_[0][w];
     for (const vertex y : graph(1).neighbors(b)) ++matched_around_[1][y];
   }
@@ -103,6 +112,7 @@ class alignment {
     if (a == unmatched || map_[a] == unmatched) return;
     const vertex b = map_[a];
     map_.remove(a);
+    unsettle(a);
     for_each_witness(graph(0), graph(1), map_, a, b, [&](vertex w) {
       support_[w].weight -= weight_[a] + edge_factor(a, w, b, map_[w]);
       --support_[w].count;
@@ -127,6 +137,18 @@ class alignment {
       if (map[a] != unmatched && known.log_factor(a, map[a]) < forbidden / 2) map.remove(a);
       if (pinned(0, a)) map.assign(a, known.seeds[a]);
     }
+    std::vector<vertex> changed;
+    for (vertex a = 0; a < map.first_size(); ++a) {
+      if (map[a] != map_[a]) changed.push_back(a);
+    }
+    if (changed.size() <= 64 + map.first_size() / 16) {
+      for (const vertex a : changed) remove(a);
+      for (const vertex a : changed) {
+        if (map[a] != unmatched) add(a, map[a]);
+      }
+      return;
+    }
+    for (const vertex a : changed) unsettle(a);
     map_ = std::move(map);
     for (const std::size_t side : {0U, 1U}) {
       parallel_for(problem_->size(side), block, [&](std::size_t v) {
@@ -135,8 +157,11 @@ class alignment {
             map_.size() == 0 ? 0 : static_cast<std::uint32_t>(std::ranges::count_if(graph(side).neighbors(v), matched));
       });
     }
+    for_each_pair([&](vertex a, vertex b) {
+      weight_[a] = model_.noise.witness_weight(graph(0).degree(a) + graph(1).degree(b) -
+                                               witness_count(graph(0), graph(1), map_, a, b));
+    });
     recount();
-    reweigh();
   }
 
   /// Changes the noise. Pairs keep their witnesses.
@@ -189,16 +214,14 @@ class alignment {
     recount();
   }
 
-  /// Brings the weights of the witnesses, fixed when their pairs were made, up to date.
-  void reweigh() {
-    for_each_pair([&](vertex a, vertex b) {
-      weight_[a] = model_.noise.witness_weight(graph(0).degree(a) + graph(1).degree(b) - support_[a].count);
-    });
-    recount();
-  }
-
  private:
   static constexpr std::size_t block = 1024;
+  static constexpr float unknown = std::numeric_limits<float>::infinity();
+
+  void unsettle(vertex a) {
+    temptation_[a] = unknown;
+    for (const vertex w : graph(0).neighbors(a)) temptation_[w] = unknown;
+  }
 
   template <std::invocable<vertex, vertex> Visit>
   void for_each_pair(Visit visit) const {
@@ -217,6 +240,7 @@ class alignment {
   matching map_;
   std::vector<tally> support_;
   std::vector<float> weight_;
+  std::vector<float> temptation_;
   both<std::vector<std::uint32_t>> matched_around_;
   std::vector<vertex> witnesses_;
 };

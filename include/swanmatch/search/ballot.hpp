@@ -42,7 +42,8 @@ class ballot {
   }
 
  private:
-  static constexpr std::size_t base_budget = 192;
+  static constexpr std::size_t base_budget = 32;
+  static constexpr std::size_t window_per_neighbor = 20;
   static constexpr std::size_t budget_per_neighbor = 48;
 
   void vote(vertex b, float weight) {
@@ -56,7 +57,7 @@ class ballot {
     const compact_graph& second = state.graph(1);
     const edge_evidence& edges = state.model().edges;
     const auto around = state.graph(0).neighbors(a);
-    std::size_t budget = base_budget + budget_per_neighbor * around.size();
+    std::size_t budget = base_budget + 48 * around.size();
     touched_.resize(std::max(touched_.size(), budget + state.model().vertices.prior.table().row(a).size() + 2));
     touched_count_ = 0;
     for (const vertex w : around) {
@@ -67,7 +68,8 @@ class ballot {
       const vertex y = state.map()[w];
       if (y == unmatched) continue;
       if (second.degree(y) > budget) {
-        if (touched_count_ < base_budget) touch_window(state, a, w, std::min(budget, base_budget / 2), salt);
+        const std::size_t width = std::min(budget, window_per_neighbor * around.size());
+        if (touched_count_ < width) touch_window(state, a, w, width, salt);
         return k + 1;
       }
       budget -= second.degree(y);

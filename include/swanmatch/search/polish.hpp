@@ -3,15 +3,18 @@
 /// From a few right pairs, or a rough matching, to a local optimum of the posterior.
 
 #include <algorithm>
+#include <swanmatch/detail/sort_by_key.hpp>
 #include <swanmatch/search/growth.hpp>
 #include <swanmatch/search/heat_bath.hpp>
 
 namespace swanmatch::detail {
 
 /// Greedy moves until none is left.
-inline void descend(alignment& state, std::uint64_t seed, const run_monitor& monitor, double least_gain = 0.05) {
-  heat_bath bath(state, seed, least_gain);
-  for (int sweep = 0; sweep < 12 && !monitor.interrupted() && bath.sweep(heat_bath::greedy) > 0;) ++sweep;
+inline void descend(alignment& state, std::uint64_t seed, const run_monitor& monitor,
+                    const move_rule& rule = greedy_rule) {
+  heat_bath bath(state, seed);
+  bath.wake(rule);
+  for (int sweep = 0; sweep < 12 && !monitor.interrupted() && bath.sweep(rule) > 0;) ++sweep;
 }
 
 /// Fits the noise, but lets no pair go for want of evidence: in a rough matching, pairs that fit badly
@@ -28,11 +31,13 @@ inline void learn_leniently(alignment& state) {
 
 /// Cools from a temperature at which weakly held vertices wander.
 inline void anneal(alignment& state, int sweeps, std::uint64_t seed, const run_monitor& monitor) {
+  if (sweeps < 2) return;
   heat_bath bath(state, seed);
   const double start = 0.4;
+  bath.wake({.beta = start});
   for (int sweep = 0; sweep < sweeps && !monitor.interrupted(); ++sweep) {
     monitor.report("annealing", static_cast<double>(sweep) / sweeps);
-    bath.sweep(start + (1 - start) * sweep / sweeps);
+    bath.sweep({.beta = start + (1 - start) * sweep / sweeps});
   }
 }
 
@@ -40,12 +45,13 @@ inline void anneal(alignment& state, int sweeps, std::uint64_t seed, const run_m
 inline void settle(alignment& state, std::uint64_t seed, const run_monitor& monitor) {
   state.learn();
   heat_bath bath(state, seed);
+  bath.wake(greedy_rule);
   for (int step = 0; step < 8 && !monitor.interrupted(); ++step) {
     const std::size_t before = state.map().size();
-    const std::size_t moves = bath.sweep(heat_bath::greedy);
+    const std::size_t moves = bath.sweep(greedy_rule);
     if (moves == 0) return;
     state.learn();
-    if (before > state.map().size() + before / 100) bath.wake_all();
+    if (before > state.map().size() + before / 100) bath.wake(greedy_rule);
   }
 }
 
@@ -68,7 +74,7 @@ inline void complete(alignment& state, double least_gain, std::uint64_t seed, co
       for (vertex v = 0; v < state.problem().size(side); ++v) {
         if (state.partner(side, v) == unmatched) singles[side].push_back(v);
       }
-      std::ranges::stable_sort(singles[side], {}, [&](vertex v) { return label(side, v); });
+      sort_by_key(singles[side], [&](vertex v) { return label(side, v); });
     }
     for (auto a = singles[0].begin(), b = singles[1].begin(); a != singles[0].end() && b != singles[1].end();) {
       const auto order = label(0, *a) <=> label(1, *b);
@@ -77,7 +83,7 @@ inline void complete(alignment& state, double least_gain, std::uint64_t seed, co
       if (std::is_gteq(order)) ++b;
     }
   }
-  descend(state, seed, monitor, least_gain);
+  descend(state, seed, monitor, {.least_gain = least_gain});
   state.set_noise(fitted);
 }
 

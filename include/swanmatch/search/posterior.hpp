@@ -10,19 +10,55 @@
 
 namespace swanmatch::detail {
 
-/// Marginals of the posterior near `state`, at inverse temperature `beta`. What a row lacks of 1 is the
-/// chance that its vertex has no sound partner. Each visit adds the chances of all the vertex's moves, not
-/// only the one that is made, so a few sweeps are enough.
-inline pair_table sample_marginals(alignment state, int sweeps, double beta, std::uint64_t seed,
-                                   const run_monitor& monitor) {
+/// How to sample.
+struct sampling_plan {
+  std::size_t chains = 1;
+  int cooling = 0;  ///< Sweeps that are not counted. They start hot, so that the chains part.
+  int sweeps = 1;
+  move_rule rule{};
+};
+
+/// As much sampling as `work` pays for.
+///
+/// The model takes edges to be independent. Where they close triangles they are not: a wrong partner from
+/// the same cluster shares many of them. So the choice between partners is tempered by the `locality` of
+/// the edges, and what that takes from the evidence of the degrees is given back.
+inline sampling_plan plan_sampling(const alignment& state, double locality, double work) {
+  sampling_plan plan;
+  plan.rule.beta = 1 - 0.5 * std::min(1.0, locality / 0.7);
+  double squares = 1;
+  for (const auto [a, b] : state.map().pairs()) squares += std::pow(degree_gap(state, a, b), 2);
+  const double variance = std::max(squares / static_cast<double>(state.map().size() + 1), 0.1);
+  plan.rule.degree_pull = 1.2 * (1 - plan.rule.beta) / variance;
+  double load = 1;  // The edges that a sweep looks at.
+  for (vertex a = 0; a < state.problem().size(0); ++a) {
+    if (may_move(state, a, plan.rule)) load += static_cast<double>(state.graph(0).degree(a) + 6);
+  }
+  const double sweeps = work / load;
+  plan.chains = static_cast<std::size_t>(std::clamp(sweeps / 24, 1.0, 8.0));
+  const int each = static_cast<int>(std::clamp(sweeps / static_cast<double>(plan.chains), 3.0, 36.0));
+  plan.cooling = each < 12 ? 0 : each / 3;
+  plan.sweeps = each - plan.cooling;
+  return plan;
+}
+
+/// The marginals of one chain. Each visit adds the chances of all the vertex's moves, not only of the one
+/// that is made, so a few sweeps are enough.
+inline std::vector<scored_pair> sample_chain(alignment state, const sampling_plan& plan, std::uint64_t seed,
+                                             const run_monitor& monitor) {
   const std::size_t size = state.problem().size(0);
   heat_bath bath(state, seed);
   std::vector<scored_pair> chances;
-  if (!monitor.interrupted()) bath.sweep(beta);
-  for (int sweep = 0; sweep < sweeps && !monitor.interrupted(); ++sweep) {
-    monitor.report("sampling", static_cast<double>(sweep) / sweeps);
-    bath.sweep(beta, &chances);
-    if (chances.size() > 8 * size + (1U << 20U)) chances = pair_table(size, std::move(chances)).list();
+  move_rule rule = plan.rule;
+  bath.wake(rule);
+  for (int sweep = 0; sweep < plan.cooling && !monitor.interrupted(); ++sweep) {
+    rule.beta = std::lerp(std::min<double>(0.4, 0.6 * plan.rule.beta), plan.rule.beta,
+                          static_cast<double>(sweep) / plan.cooling);
+    bath.sweep(rule);
+  }
+  for (int sweep = 0; sweep < plan.sweeps && !monitor.interrupted(); ++sweep) {
+    bath.sweep(plan.rule, &chances);
+    if (chances.size() > 8 * size + (1U << 18U)) chances = pair_table(size, std::move(chances)).list();
   }
   const pair_table visits(size, std::move(chances));
   std::vector<scored_pair> marginals;
@@ -34,7 +70,18 @@ inline pair_table sample_marginals(alignment state, int sweeps, double beta, std
     }
     if (total == 0 && state.map()[a] != unmatched) marginals.push_back({a, state.map()[a], 1});
   }
-  return {size, std::move(marginals)};
+  return marginals;
+}
+
+/// Marginals of the posterior near `state`. What a row lacks of 1 is the chance that its vertex has no
+/// sound partner.
+inline pair_table sample_marginals(const alignment& state, const sampling_plan& plan, std::uint64_t seed,
+                                   const run_monitor& monitor) {
+  auto all = parallel_collect<scored_pair>(plan.chains, 1, [&](std::size_t chain, std::vector<scored_pair>& out) {
+    out = sample_chain(state, plan, mix(seed, chain), monitor);
+  });
+  for (scored_pair& pair : all) pair.score /= static_cast<double>(plan.chains);
+  return {state.problem().size(0), std::move(all)};
 }
 
 /// The matching with the most right pairs, in expectation.
