@@ -75,7 +75,7 @@ inline std::size_t vertex_budget(double share, const compact_graph& g) {
 
 inline std::vector<vertex> sorted_set(std::vector<vertex> vertices) {
   std::ranges::sort(vertices);
-  vertices.erase(std::unique(vertices.begin(), vertices.end()), vertices.end());
+  vertices.erase(std::ranges::unique(vertices).begin(), vertices.end());
   return vertices;
 }
 

@@ -1,0 +1,64 @@
+#include <filesystem>
+#include <iostream>
+#include <swanmatch/models/adversary_rules.hpp>
+
+#include "support/command.hpp"
+#include "support/files.hpp"
+
+namespace swanmatch::cli {
+namespace {
+
+struct sanitize_command {
+  static constexpr const char* name = "sanitize";
+  static constexpr const char* about =
+      "Swap the identities of some vertices, so that any one match can be denied. It does not make a graph anonymous";
+  static constexpr const char* example = "swanmatch sanitize people.tsv public.tsv --fraction 0.2";
+
+  std::string input_path;
+  std::string output_path;
+  std::string moves_path;
+  std::string json_path;
+  sanitize_options options;
+  graph_flags reading;
+
+  void declare(arguments& args) {
+    args.input("IN", input_path, "The graph").required();
+    args.output("OUT", output_path, "Where to write the shuffled graph, under the same names").required();
+    args.add("--fraction", options.fraction, "The share of the vertices that swap (default 0.1)").between(0, 1);
+    args.add("--seed", options.seed, "Whoever guesses this can undo the shuffle (default: random, and not kept)")
+        .value_name("N");
+    args.output("--moves", moves_path, "Write each vertex and the one that now has its edges. Keep this secret");
+    args.output("--json", json_path, "Write the summary as JSON; - for standard output");
+    reading.declare(args);
+  }
+
+  /// With the weights and directions that the file declares. The order of the two ends of a plain edge is not
+  /// kept: in a sorted file it would give the shuffled vertices away.
+  [[nodiscard]] named_graph read_whole() const {
+    named_graph plain = reading.read(input_path);
+    graph_flags keeping = reading;
+    keeping.options.keep = {.directed = plain.facts.directed.value_or(false), .weighted = plain.facts.weighted};
+    if (keeping.options.keep == arc_properties{}) return plain;
+    if (!std::filesystem::is_regular_file(input_path) || input_path == "-") {
+      throw usage_error("a graph with weights or directions is read twice, so it must come from a file, not a pipe");
+    }
+    return keeping.read(input_path);
+  }
+
+  void run(const arguments& /*args*/) const {
+    const named_graph g = read_whole();
+    const auto result = sanitize(g.graph, options);
+    if (!moves_path.empty()) save_pairs(moves_path, g, g, result.moved_to);
+    save_graph(output_path, {.graph = result.published, .names = g.names});
+    summary found;
+    for (const std::string& note : g.facts.notes) found.note(note);
+    found.note("The graph is not anonymous: the names stay, and every vertex that did not move keeps its place.");
+    found.set("vertices", g.graph.num_vertices()).set("shuffled", result.shuffled.size());
+    found.publish(json_path, std::cerr);
+  }
+};
+
+const register_command<sanitize_command> sanitize_registration;
+
+}  // namespace
+}  // namespace swanmatch::cli
