@@ -13,6 +13,7 @@
 #include <swanmatch/estimators/exact/search.hpp>
 #include <swanmatch/estimators/exact_k_core.hpp>
 #include <swanmatch/estimators/exact_max_overlap.hpp>
+#include <swanmatch/estimators/from_match.hpp>
 #include <swanmatch/estimators/k_core.hpp>
 #include <swanmatch/estimators/max_overlap.hpp>
 #include <swanmatch/graph/compact_graph.hpp>

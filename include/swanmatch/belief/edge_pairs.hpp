@@ -261,7 +261,7 @@ class edge_pair_beliefs {
           rest_.sound(0) < 0.8 || entries.empty() ? 0 : std::max(0.0F, 14.0F - std::ranges::max(entries));
       for (float& entry : entries) entry += lift;
     });
-    scaling_.scale(chance_, {.slack = true, .iterations = 20});
+    scaling_.scale(chance_, {.slack = true, .iterations = 10});
     const auto boost = static_cast<float>(rest_.edge_weight() / rest_.noise().coincidence());
     concentration_ = parallel_sum<double>(rows_.size(), 64, [&](std::size_t row) {
       packet squares{};

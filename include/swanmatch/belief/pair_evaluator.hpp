@@ -80,7 +80,6 @@ class pair_evaluator {
     float excess = 1;  // The edge's factor if the pair's vertex had such a partner, over 1 - keep.
     std::uint32_t back = 0;
     std::uint32_t degree = 0;
-    std::uint8_t kind = 0;
   };
   struct lane_state {
     both<std::vector<neighbor>> around;
@@ -112,7 +111,6 @@ class pair_evaluator {
     for (const vertex w : g.neighbors(v)) {
       neighbor& end = around.emplace_back();
       end.degree = static_cast<std::uint32_t>(in.background.clip(in.rest.anchors().graph(side).degree(w)));
-      end.kind = in.rest.kind(side, v, w);
       const auto& pairs = in.active.at[side][w];
       if (!pairs.empty()) end.back = static_cast<std::uint32_t>(g.slot(w, v) - g.first_slot(w));
       for (const std::uint32_t id : pairs) {
@@ -139,7 +137,6 @@ class pair_evaluator {
     const auto second = in.rest.graph(1).neighbors(pair.v[1]);
     const double certain = in.rest.edge_weight() / pair.theta;
     const auto unknown = static_cast<float>(certain * std::sqrt(in.rest.sound(0) * in.rest.sound(1)) / in.active.pool);
-    const edge_evidence& edges = in.rest.anchors().model().edges;
     for (std::size_t e = 0; e < first.size(); ++e) {
       const neighbor& end = state.around[0][e];
       const float* ratio = in.background.row(end.degree);
@@ -159,10 +156,8 @@ class pair_evaluator {
         weights[f][lane] =
             static_cast<float>(certain / other.theta * cavity_chance(in.active, other, end, state.around[1][f]));
       }
-      for (std::size_t f = 0; f < second.size() && !edges.empty(); ++f) {
-        weights[f][lane] *= std::exp(edges.log_factor(end.kind, state.around[1][f].kind));
-      }
     }
+    in.rest.weigh_traits(pair.v, sum_, lane);
   }
 
   /// The chance of a neighbouring pair, were its edges to the pair in hand absent.

@@ -62,6 +62,20 @@ class residual {
     return edges.empty() ? 0 : edges.kind(side, anchors_->graph(side).slot(from, to));
   }
 
+  /// Multiplies one lane of the neighbourhood sum of pair `v` by the factors for its edges' traits.
+  void weigh_traits(const both<vertex>& v, neighborhood_sum& sum, std::size_t lane) const {
+    const edge_evidence& edges = anchors_->model().edges;
+    if (edges.empty()) return;
+    const auto first = graph(0).neighbors(v[0]);
+    const auto second = graph(1).neighbors(v[1]);
+    for (std::size_t f = 0; f < second.size(); ++f) {
+      const std::uint8_t other = kind(1, v[1], second[f]);
+      for (std::size_t e = 0; e < first.size(); ++e) {
+        sum.weights(e)[f][lane] *= std::exp(edges.log_factor(kind(0, v[0], first[e]), other));
+      }
+    }
+  }
+
   /// The log factor of a vertex's edges if none of those here is common.
   [[nodiscard]] double log_all_missed(std::size_t side, vertex v) const {
     return anchors_->entry_cost(side, v) + static_cast<double>(graph(side).degree(v)) * std::log1p(-keep_[side]);

@@ -32,7 +32,6 @@ class tree_search {
     nodes_ = parallel_collect<node>(hubs[0].size(), 1,
                                     [&](std::size_t k, std::vector<node>& out) { scout(hubs[0][k], hubs[1], out); });
     roots_ = nodes_.size();
-    for (const node& root : nodes_) work_ += cost(root) * 4 * static_cast<double>(top) / roots_per_vertex;
   }
 
   /// Expands the `beam` likeliest leaves, or as many as there are confident pairs if that is more.
@@ -60,7 +59,7 @@ class tree_search {
   /// The pairs that were likelier than not before the last expansion, with their chances.
   [[nodiscard]] const std::vector<scored_pair>& confident() const { return confident_; }
 
-  /// The entries of all the neighbourhood sums so far.
+  /// The entries of all the neighbourhood sums since the roots were found.
   [[nodiscard]] double work() const { return work_; }
   [[nodiscard]] double memory() const { return 3.0 * sizeof(node) * static_cast<double>(nodes_.size()); }
 
@@ -139,6 +138,7 @@ class tree_search {
       const auto [chance, id] = queue.top();
       queue.pop();
       const node& pair = nodes_[id];
+      work_ += 50;
       if (chance > 0.5F) confident_.push_back({pair.v[0], pair.v[1], chance});
       if (pair.first_child == unmatched && leaves.size() < count) leaves.push_back(id);
       for (std::uint32_t k = 0; k < pair.children; ++k) {
@@ -169,6 +169,7 @@ class tree_search {
 
   /// Evaluates nodes of which none is another's parent. It sorts them, to put like shapes in one vector.
   void evaluate(std::vector<std::uint32_t>& ids, std::vector<std::vector<node>>* broods) {
+    work_ += 2000;  // A level of a deep, thin tree costs far more than its entries.
     for (const std::uint32_t id : ids) work_ += cost(nodes_[id]);
     sort_by_key(ids, [&](std::uint32_t id) { return degree(nodes_[id], 0) << 16U | degree(nodes_[id], 1); });
     parallel_for(block_count(ids.size(), packet_size), 4, [&](std::size_t k) {
@@ -212,6 +213,7 @@ class tree_search {
       sum.weights(child.from_parent[0])[child.from_parent[1]][lane] =
           scale / static_cast<float>(std::exp(-std::max(child.log_ratio, -30.0F)) + 1 / pool_);
     }
+    rest_.weigh_traits(pair.v, sum, lane);
   }
 
   void read_lane(node& pair, neighborhood_sum& sum, std::size_t lane) {

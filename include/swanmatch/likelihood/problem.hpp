@@ -67,7 +67,9 @@ class match_problem {
 
   [[nodiscard]] const compact_graph& graph(std::size_t side) const { return graphs_[side]; }
   [[nodiscard]] std::size_t size(std::size_t side) const { return graphs_[side].num_vertices(); }
-  [[nodiscard]] std::size_t smaller_size() const { return std::min(size(0), size(1)); }
+
+  /// The most edges that a matching can conserve.
+  [[nodiscard]] std::size_t fewer_edges() const { return std::min(graphs_[0].num_edges(), graphs_[1].num_edges()); }
   [[nodiscard]] std::uint64_t seed() const { return seed_; }
 
   /// The likelihood before anything is learned.
@@ -114,8 +116,6 @@ class match_problem {
   }
 
   void read_seeds(const match_options& options) {
-    require(options.seed_error >= 0 && options.seed_error < 1, "the seed error must be at least 0 and below 1, not ",
-            options.seed_error);
     vertex_evidence& evidence = guess_.vertices;
     evidence.seeds = hide(options.seeds);
     evidence.seeds_hold = options.seed_error == 0;

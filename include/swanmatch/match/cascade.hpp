@@ -20,6 +20,7 @@ struct hypothesis {
   double evidence = -std::numeric_limits<double>::infinity();
   std::optional<std::size_t> stage{};  ///< Where it came from.
   std::size_t rough_edges = 0;         ///< Its common edges before any repair.
+  std::vector<scored_pair> beliefs{};  ///< The chances of all pairs, if a belief propagation gave them.
 };
 
 class cascade {
@@ -27,10 +28,15 @@ class cascade {
   /// \throws std::invalid_argument if the method that is asked for does not fit in the memory.
   cascade(const match_problem& problem, match_method method, const stage_limits& limits)
       : problem_(problem), limits_(limits), best_{alignment(problem, problem.first_guess())} {
-    if (problem.graph(0).num_edges() > 0 && problem.graph(1).num_edges() > 0)
-      stages_ = plan_stages(best_.state, limits);
+    if (problem.fewer_edges() > 0) stages_ = plan_stages(best_.state, limits);
     if (method == match_method::automatic) return;
-    for (stage& step : stages_) step.worthwhile = step.method == method && (step.worthwhile || !any_of_method(step));
+    // A method that is asked for runs in the forms that the cascade would try or, failing those, in its first.
+    bool planned = std::ranges::any_of(
+        stages_, [&](const stage& step) { return step.worthwhile && step.method == method && !step.trusts_prior; });
+    for (stage& step : stages_) {
+      const bool first_form = step.method == method && !step.trusts_prior && !std::exchange(planned, true);
+      step.worthwhile = step.method == method && (step.worthwhile || first_form);
+    }
     const auto first = std::ranges::find_if(stages_, &stage::worthwhile);
     if (first == stages_.end()) return;
     require(first->memory <= limits.memory, "method ", to_string(method), " needs ", std::ceil(first->memory / 1e6),
@@ -43,27 +49,34 @@ class cascade {
     alignment state(problem_, problem_.first_guess());
     state.reset(map);
     if (map.size() < problem_.size(0)) growth(state, limits_.monitor).run();
-    consider(rough(std::move(state)));
-  }
-
-  void run() {
-    bool hard = true;
-    for (std::size_t k = 0; k < stages_.size() && !perfect() && !limits_.monitor.interrupted(); ++k) {
-      const stage& step = stages_[k];
-      if (!step.worthwhile || step.memory > limits_.memory) continue;
-      if (found() && best_.stage && !(hard && step.thorough)) continue;
-      if (methods_.empty() || methods_.back() != step.method) methods_.push_back(step.method);
-      hypothesis fresh = attempt(k, problem_.first_guess());
-      if (promising(fresh)) hard = repair(fresh);
-      if (fresh.evidence > 0) successes_.push_back({k, fresh.rough_edges});
-      consider(std::move(fresh));
+    if (!conserves_all(state)) {
+      consider(rough(std::move(state)));
+      return;
     }
-    if (!best_.stage && !std::isfinite(best_.evidence)) consider(rough(best_.state));
+    state.learn();
+    const double evidence = log_evidence(state);
+    consider({.state = std::move(state), .evidence = evidence});
   }
 
-  /// A stage that found evidence, and its common edges before any repair.
+  /// Runs the stages until one finds the graphs related.
+  void find() {
+    for (; next_ < stages_.size() && (!found() || !best_.stage); ++next_) {
+      if (!stages_[next_].second_look || promising(best_)) run_stage(next_);
+    }
+    if (!std::isfinite(best_.evidence)) consider(rough(best_.state));
+  }
+
+  /// Runs the thorough stages that are left, if the search so far has had a hard time.
+  void deepen() {
+    for (; next_ < stages_.size() && hard_; ++next_) {
+      if (stages_[next_].thorough) run_stage(next_);
+    }
+  }
+
+  /// A stage that found evidence, or came close, and its common edges before any repair.
   struct success {
     std::size_t stage = 0;
+    match_method method = match_method::automatic;
     std::size_t edges = 0;
   };
   [[nodiscard]] const std::vector<success>& successes() const { return successes_; }
@@ -78,13 +91,13 @@ class cascade {
   [[nodiscard]] const hypothesis& best() const { return best_; }
   [[nodiscard]] const std::vector<match_method>& methods() const { return methods_; }
 
+  /// Whether the evidence is close enough to significance for repair to get it there.
+  [[nodiscard]] static bool promising(const hypothesis& guess) {
+    return guess.evidence > -0.5 * static_cast<double>(guess.rough_edges) && has_spread(guess.state);
+  }
+
  private:
   static constexpr std::size_t small_size = 20000;
-
-  [[nodiscard]] bool any_of_method(const stage& step) const {
-    return std::ranges::any_of(stages_,
-                               [&](const stage& other) { return other.worthwhile && other.method == step.method; });
-  }
 
   [[nodiscard]] bool found() const { return best_.evidence > 10; }
 
@@ -93,19 +106,27 @@ class cascade {
 
   [[nodiscard]] bool conserves_all(const alignment& state) const {
     return state.model().vertices.prior.table().empty() && state.model().edges.empty() &&
-           state.common_edges() == std::min(problem_.graph(0).num_edges(), problem_.graph(1).num_edges());
+           state.common_edges() == problem_.fewer_edges();
   }
 
-  /// Whether the evidence is close enough to significance for repair to get it there.
-  [[nodiscard]] static bool promising(const hypothesis& guess) {
-    return guess.evidence > -0.5 * static_cast<double>(guess.rough_edges) && has_spread(guess.state);
+  void run_stage(std::size_t k) {
+    const stage& step = stages_[k];
+    if (!step.worthwhile || step.memory > limits_.memory || perfect() || limits_.monitor.interrupted()) return;
+    if (methods_.empty() || methods_.back() != step.method) methods_.push_back(step.method);
+    hypothesis fresh = attempt(k, problem_.first_guess());
+    if (promising(fresh)) hard_ = repair(fresh);
+    if (promising(fresh) || fresh.evidence > 0) successes_.push_back({k, step.method, fresh.rough_edges});
+    consider(std::move(fresh));
   }
 
   [[nodiscard]] hypothesis attempt(std::size_t k, likelihood model) const {
     if (!stages_[k].trusts_prior) model.vertices.prior.forget();
     alignment state(problem_, std::move(model));
-    stages_[k].ignite(state);
+    if (stages_[k].second_look) state.set_rates(softened_rates(best_.state, 0.97));
+    std::vector<scored_pair> beliefs;
+    stages_[k].ignite(state, beliefs);
     hypothesis result = rough(std::move(state));
+    result.beliefs = std::move(beliefs);
     result.stage = k;
     return result;
   }
@@ -127,7 +148,10 @@ class cascade {
   }
 
   void consider(hypothesis other) {
-    if (other.evidence > best_.evidence + 1e-3) best_ = std::move(other);
+    // Beliefs that led to nearly the same matching are as good as the winner's own.
+    const bool agrees = 2 * overlap(other.state.map(), best_.state.map()) > best_.state.map().size();
+    if (other.evidence > best_.evidence + 1e-3) std::swap(best_, other);
+    if (agrees && best_.beliefs.empty()) best_.beliefs = std::move(other.beliefs);
   }
 
   /// Anneals, and propagates beliefs over what is uncertain, while that pays. Returns whether it paid so
@@ -135,7 +159,7 @@ class cascade {
   bool repair(hypothesis& guess) const {
     const double start = guess.evidence;
     const double effort = effort_for(problem_);
-    const auto edges = static_cast<double>(std::min(problem_.graph(0).num_edges(), problem_.graph(1).num_edges()));
+    const auto edges = static_cast<double>(problem_.fewer_edges());
     std::size_t common = guess.rough_edges;
     for (int round = 0, idle = 0;
          round < 12 && idle < (effort < 0.5 ? 1 : 2) && !conserves_all(guess.state) && !limits_.monitor.interrupted();
@@ -153,8 +177,10 @@ class cascade {
       }
       idle = gain < std::min(0.001 / effort, 0.02) * std::abs(guess.evidence) ? idle + 1 : 0;
     }
-    return guess.evidence - start > 0.03 * std::abs(guess.evidence) ||
-           guess.evidence < 1.0 * static_cast<double>(guess.rough_edges);
+    const auto scale = static_cast<double>(guess.rough_edges);
+    // Directions or weights that the matching does not bear out suggest that it has only the shape right.
+    const bool unexplained = !guess.state.model().edges.empty() && log_trait_evidence(guess.state) < 0.1 * scale;
+    return guess.evidence - start > 0.03 * std::abs(guess.evidence) || guess.evidence < scale || unexplained;
   }
 
   const match_problem& problem_;
@@ -163,6 +189,8 @@ class cascade {
   std::vector<stage> stages_;
   std::vector<success> successes_;
   std::vector<match_method> methods_;
+  std::size_t next_ = 0;
+  bool hard_ = true;
 };
 
 }  // namespace swanmatch::detail

@@ -158,7 +158,7 @@ inline void ignite_densely(alignment& state, const stage_limits& limits) {
     };
   }
   const dense_beliefs beliefs = dense_message_passing(state.graph(0), state.graph(1), settings, limits.monitor);
-  adopt(state, beliefs.posteriors, beliefs.locked ? 0.3 : 0.1);
+  if (beliefs.locked) adopt(state, beliefs.posteriors, 0.3);
 }
 
 /// Belief propagation on all the pairs that `state` leaves open. Returns their chances.

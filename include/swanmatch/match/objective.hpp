@@ -10,12 +10,13 @@
 namespace swanmatch::detail {
 
 /// Anneals a matching on EC or S3, within what is known. A listed pair is worth up to one common edge.
-/// \param sweeps of annealing; with a time limit, that decides.
-inline matching maximise_overlap(const alignment& state, match_objective objective, std::uint64_t sweeps,
-                                 const run_control& control) {
+/// With a time limit, cooling takes all of it.
+inline matching maximise_overlap(const alignment& state, match_objective objective, const run_control& control) {
   const match_problem& problem = state.problem();
   const vertex_evidence& known = problem.first_guess().vertices;
   const bool swapped = problem.given_side(0) == 1;  // S3 is not symmetric.
+  const std::uint64_t sweeps =
+      control.time_limit ? 1U << 30U : std::clamp<std::size_t>(80'000'000 / (problem.size(1) + 1), 20, 6000);
   const auto orient = [&](vertex a, vertex b) { return swapped ? vertex_pair{b, a} : vertex_pair{a, b}; };
   local_search_options options{
       .objective = objective == match_objective::s3 ? overlap_objective::s3 : overlap_objective::ec,

@@ -10,7 +10,7 @@ namespace swanmatch::detail {
 
 /// From 1 for small graphs, on which thoroughness takes no noticeable time, down to 0 for large ones.
 inline double effort_for(const match_problem& problem) {
-  const auto edges = static_cast<double>(std::min(problem.graph(0).num_edges(), problem.graph(1).num_edges()));
+  const auto edges = static_cast<double>(problem.fewer_edges());
   return std::min(1.0, std::pow(14000 / (edges + 1), 3));
 }
 
@@ -25,6 +25,15 @@ inline bool well_held(const alignment& state, vertex a) {
   return witnesses >= 3 && witnesses >= 0.8 * std::min(expected, 30.0);
 }
 
+/// The fitted noise, for a search that is to find something better: no edge is sure to be kept, and half
+/// of the vertices that seem unsound may only be misplaced.
+inline noise_rates softened_rates(const alignment& state, double most_keep) {
+  noise_rates rates = state.model().noise.rates();
+  for (double& keep : rates.keep) keep = std::min(keep, most_keep);
+  rates.pairs = std::lerp(rates.pairs, static_cast<double>(state.problem().size(0)), 0.5);
+  return rates;
+}
+
 /// The pairs that are beyond doubt, with the noise of the whole matching, softened.
 inline alignment certain_part(const alignment& state, const pair_table& marginals) {
   matching map = state.map();
@@ -33,10 +42,7 @@ inline alignment certain_part(const alignment& state, const pair_table& marginal
   }
   alignment anchors = state;
   anchors.reset(std::move(map));
-  noise_rates rates = state.model().noise.rates();
-  for (double& keep : rates.keep) keep = std::min<double>(keep, 0.9);
-  rates.pairs = std::max(rates.pairs, 1 * (double)state.problem().size(0));
-  anchors.set_rates(rates);
+  anchors.set_rates(softened_rates(state, 0.9));
   return anchors;
 }
 
@@ -68,8 +74,9 @@ inline bool mend(alignment& state, double effort, std::uint64_t seed, const stag
   for (vertex a = 0; a < state.problem().size(0); ++a)
     weak += state.graph(0).degree(a) > 0 && !well_held(state, a) ? 1 : 0;
   if (weak * 20 <= state.problem().size(0)) return false;
+  const double hot = safe_heat(state, 0.4);
   learn_leniently(state);
-  anneal(state, static_cast<int>(10 * effort), seed, limits.monitor);
+  anneal(state, static_cast<int>(10 * effort), hot, seed, limits.monitor);
   alignment anchors =
       certain_part(state, sample_marginals(state, {.sweeps = effort < 0.5 ? 1 : 2}, seed, limits.monitor));
   const residual rest(anchors);

@@ -14,31 +14,40 @@ namespace swanmatch::detail {
 
 struct stage {
   match_method method = match_method::automatic;
-  std::function<void(alignment&)> ignite;
-  double memory = 0;          ///< The bytes that it cannot do without.
-  bool worthwhile = true;     ///< Whether the cascade tries it unasked.
+  std::function<void(alignment&, std::vector<scored_pair>&)> ignite;  ///< It may also leave the chances of pairs.
+  double memory = 0;                                                  ///< The bytes that it cannot do without.
+  bool worthwhile = true;                                             ///< Whether the cascade tries it unasked.
   bool trusts_prior = false;  ///< The others start without it, so that a prior of pure noise cannot mislead them.
+  bool second_look = false;   ///< It starts from the noise of a matching that came close, and runs only then.
   bool thorough = false;      ///< Whether it may do better than a stage that has already found the graphs related.
 };
 
 /// The most terms in a sweep over all pairs of edges that the cascade will pay for: about a second.
 inline constexpr double most_edge_pairs = 1.5e9;
 
+/// The most vertices for which the cascade will pay for n × n matrices.
+inline constexpr std::size_t most_dense_vertices = 5000;
+
 inline stage edge_pair_stage(const alignment& blank, const stage_limits& limits, bool with_cycles) {
   const residual rest(blank);
-  const auto ignite = [&limits, with_cycles](alignment& state) {
+  const double terms = edge_pair_beliefs::terms(rest);
+  const int sweeps = static_cast<int>(std::clamp(20 * most_edge_pairs / terms, 20.0, 60.0));
+  const auto ignite = [&limits, with_cycles, sweeps](alignment& state, std::vector<scored_pair>& chances) {
     const edge_evidence plain = state.model().edges;
     if (with_cycles) {
       state.set_edge_evidence({state.graph(0), state.graph(1), cycle_traits(state.graph(0), state.graph(1), 0.75)});
     }
-    auto chances = propagate_on_edge_pairs(residual(state), 60, limits.monitor);
+    chances = propagate_on_edge_pairs(residual(state), sweeps, limits.monitor);
     if (with_cycles) state.set_edge_evidence(plain);
-    adopt(state, std::move(chances), 0);
+    adopt(state, chances, 0);
   };
-  const double terms = edge_pair_beliefs::terms(rest);
   // Laying the graph out to learn the memory is pointless where the terms alone rule the method out.
   const double memory = terms > 1e11 ? terms : edge_pair_beliefs::memory(rest);
-  return {match_method::edge_pairs, ignite, memory, terms <= most_edge_pairs, false, !with_cycles};
+  return {.method = match_method::edge_pairs,
+          .ignite = ignite,
+          .memory = memory,
+          .worthwhile = terms <= most_edge_pairs,
+          .thorough = !with_cycles};
 }
 
 /// The stages, the cheapest first. `limits` must outlive them.
@@ -50,24 +59,32 @@ inline std::vector<stage> plan_stages(const alignment& blank, const stage_limits
   const bool sparse = degree < 24;
   const auto profiles = [&](profile_settings settings, bool worthwhile) {
     return stage{match_method::profiles,
-                 [&limits, settings](alignment& state) { ignite_from_profiles(state, settings, limits); },
+                 [&limits, settings](alignment& state, auto&) { ignite_from_profiles(state, settings, limits); },
                  profile_memory(problem, settings), worthwhile};
   };
   // A right pair must stand out among n, so the pairs of hubs to try grow slowly with n.
   const auto trees = [&](double retention, double effort, bool worthwhile) {
     const tree_settings settings{retention, static_cast<std::size_t>(12 * std::pow(size * effort, 0.25)),
-                                 effort * std::min(1.5e8, 1e5 * size)};
+                                 effort * std::min(1e8, 1e5 * size)};
     return stage{match_method::lazy,
-                 [&limits, settings](alignment& state) { ignite_from_trees(state, settings, limits); }, 0, worthwhile};
+                 [&limits, settings](alignment& state, auto&) { ignite_from_trees(state, settings, limits); }, 0,
+                 worthwhile};
   };
   std::vector<stage> stages;
   const auto knowledge = [&](double retention) {
-    return stage{.method = match_method::lazy,
-                 .ignite = [&limits, retention](alignment& state) { ignite_from_knowledge(state, retention, limits); },
-                 .worthwhile = !blank.model().vertices.empty(),
-                 .trusts_prior = true};
+    return stage{
+        .method = match_method::lazy,
+        .ignite = [&limits, retention](alignment& state, auto&) { ignite_from_knowledge(state, retention, limits); },
+        .worthwhile = !blank.model().vertices.empty(),
+        .trusts_prior = true};
   };
   stages.push_back(knowledge(retention_of_seeds(blank)));
+  // On small dense graphs without hubs, message passing costs less than profiles do.
+  const bool dense_first = !sparse && size <= 1500 && noise.shape() > 10;
+  const stage dense{match_method::dense, [&limits](alignment& state, auto&) { ignite_densely(state, limits); },
+                    static_cast<double>(dense_memory(problem.size(0), problem.size(1))),
+                    degree > 15 && problem.size(1) <= most_dense_vertices && noise.shape() > 2};
+  if (dense_first) stages.push_back(dense);
   // Profiles cost in proportion to n and the search for trees does not, but it needs degrees without hubs.
   const bool trees_first = sparse && size > 30000 && noise.shape() > 10;
   stages.push_back(trees(0.78, 1, trees_first));
@@ -75,9 +92,7 @@ inline std::vector<stage> plan_stages(const alignment& blank, const stage_limits
   if (!trees_first) stages.push_back(trees(0.75, 1, sparse));
   stages.push_back(knowledge(0.48));
   stages.push_back(profiles({7, 2048, 0.85}, degree > 12 && size > 1500));
-  stages.push_back({match_method::dense, [&limits](alignment& state) { ignite_densely(state, limits); },
-                    static_cast<double>(dense_memory(problem.size(0), problem.size(1))),
-                    degree > 15 && size <= 5000 && noise.shape() > 2});
+  if (!dense_first) stages.push_back(dense);
   stages.push_back(profiles({8, 8192, 0.8}, !sparse && size > 5000));
   stages.push_back(trees(0.7, 4, sparse && size > 1000));
   // Degrees that vary less than chance would have them give the other stages nothing to start from.
@@ -86,6 +101,9 @@ inline std::vector<stage> plan_stages(const alignment& blank, const stage_limits
   if (regular && blank.model().edges.empty()) stages.push_back(edge_pair_stage(blank, limits, true));
   stages.push_back(edge_pair_stage(blank, limits, false));
   stages.back().worthwhile = stages.back().worthwhile && (sparse || noise.shape() <= 10);
+  stages.push_back(stages.back());
+  stages.back().second_look = true;
+  stages.back().thorough = false;
   stages.push_back(trees(0.66, 16, sparse && size > 3000));
   return stages;
 }

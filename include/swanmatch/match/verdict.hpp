@@ -3,11 +3,51 @@
 /// Whether the best matching shows the graphs to be related.
 
 #include <algorithm>
+#include <boost/pending/disjoint_sets.hpp>
 #include <cmath>
 #include <numbers>
 #include <swanmatch/match/cascade.hpp>
 
 namespace swanmatch::detail {
+
+/// The number of independent cycles among the common edges. Any two trees have large subtrees in common.
+inline std::size_t common_cycles(const alignment& state) {
+  boost::disjoint_sets_with_storage<> components(state.problem().size(0));
+  std::size_t cycles = 0;
+  for (const auto [u, v] : intersection_graph(state.graph(0), state.graph(1), state.map()).edges()) {
+    cycles += components.find_set(u) == components.find_set(v) ? 1 : 0;
+    components.union_set(u, v);
+  }
+  return cycles;
+}
+
+/// An estimate of the log Bayes factor from all the matchings near `state`, rather than that one alone: the
+/// evidence of a typical one, plus the Bethe entropy of the marginals. It matters on graphs full of leaves.
+inline double log_evidence_nearby(alignment state, const run_monitor& monitor) {
+  const auto minus_p_log_p = [](double p) { return p > 0 && p < 1 ? -p * std::log(p) : 0; };
+  both<std::vector<double>> single{std::vector<double>(state.problem().size(0), 1),
+                                   std::vector<double>(state.problem().size(1), 1)};
+  double entropy = 0;
+  for (const auto& [a, b, chance] : sample_chain(state, {.sweeps = 20}, state.problem().seed(), monitor)) {
+    single[0][a] -= chance;
+    single[1][b] -= chance;
+    if (state.support(a).count > 0)
+      entropy += minus_p_log_p(chance) - minus_p_log_p(1 - chance);  // The rest is counted.
+  }
+  for (const auto& side : single) {
+    for (const double chance : side) entropy += minus_p_log_p(chance);
+  }
+  state.learn();
+  return log_evidence(state) + entropy;
+}
+
+/// The p-value from the edges among the seeds that hold, which no search has chosen.
+inline double p_value_of_seeds(const match_problem& problem) {
+  if (!problem.first_guess().vertices.seeds_hold || problem.first_guess().vertices.seeds.size() == 0) return 1;
+  alignment seeds(problem, problem.first_guess());
+  seeds.set_rates(seeds.measured_rates());
+  return std::exp(-std::max(log_evidence(seeds), 0.0));
+}
 
 /// The p-value against independent graphs with the degrees of these two.
 ///
@@ -15,22 +55,32 @@ namespace swanmatch::detail {
 /// evidence is far beyond what they could explain, the search is run again with its own pairs ruled out.
 /// Shared structure serves that decoy as well as it served the winner, and a true correspondence does not.
 /// The larger of the two p-values is returned, so the bound under the null still holds.
-inline double p_value(const cascade& search, double locality) {
+inline double p_value(const cascade& search, double locality, const run_monitor& monitor) {
   const hypothesis& best = search.best();
   const match_problem& problem = best.state.problem();
-  const double bound = std::exp(-std::max(best.evidence, 0.0));
-  if (bound > 0.5 || !best.stage) return bound;
   const auto common = static_cast<double>(best.state.common_edges());
-  const auto edges = static_cast<double>(std::min(problem.graph(0).num_edges(), problem.graph(1).num_edges()));
+  double evidence = best.evidence;
+  if (cascade::promising(best) && evidence < common) {
+    if (common_cycles(best.state) < 10) {
+      evidence -= 0.3 * common;
+    } else if (evidence < 10) {
+      evidence = std::max(evidence, log_evidence_nearby(best.state, monitor));
+    }
+  }
+  const double bound = std::exp(-std::max(evidence, 0.0));
+  if (bound > 0.5 || !best.stage) return bound;
+  const auto edges = static_cast<double>(problem.fewer_edges());
   const auto& keep = best.state.model().noise.rates().keep;
   const double allowance = std::min(1.25, 0.4 + 5 * (1 - std::max(keep[0], keep[1])));  // Structure alone misses edges.
   if (best.evidence > common * (1.0 * allowance * locality + 1.5)) return bound;
   double against_decoys = 1;
   for (const cascade::success& found : search.successes()) {
+    if (found.method == match_method::dense) return bound;  // Its lock is itself a test against shared structure.
     const double missed = edges - static_cast<double>(found.edges);
     const double decoy_missed = edges - static_cast<double>(search.decoy_edges(found.stage));
     // Two searches of unrelated graphs differ by a few per cent, however large the graphs are.
-    const double spread = std::sqrt(missed + decoy_missed + 1 + std::pow(0.05 * missed, 2));
+    const double spread = std::sqrt((missed + decoy_missed) / 2 + 1 + std::pow(0.03 * missed, 2));
+    if (monitor.interrupted()) break;  // A decoy that was cut short would flatter the winner.
     against_decoys = std::erfc((decoy_missed - missed) / spread / std::numbers::sqrt2) / 2;
     if (against_decoys < 1e-3) break;
   }

@@ -49,7 +49,7 @@ class alignment {
   [[nodiscard]] std::size_t matched_neighbors(std::size_t side, vertex v) const { return matched_around_[side][v]; }
 
   /// What the pair of `a` weighs as a witness.
-  [[nodiscard]] float weight(vertex a) const { return weight_[a]; }
+  [[nodiscard]] const float& weight(vertex a) const { return weight_[a]; }
 
   /// What the best move of `a` gained when it was last looked for; infinite if its surroundings have changed
   /// since. It lets one search skip what another has just found to be firm.

@@ -42,6 +42,7 @@ class ballot {
   }
 
  private:
+  static constexpr std::size_t cached_size = 1U << 16U;
   static constexpr std::size_t base_budget = 32;
   static constexpr std::size_t window_per_neighbor = 20;
   static constexpr std::size_t budget_per_neighbor = 48;
@@ -52,17 +53,29 @@ class ballot {
     votes_[b].add(weight);
   }
 
+  /// Asks for all the counters at once, since a vote has to wait for its own.
+  void prefetch_votes(const alignment& state, vertex a) const {
+    for (const vertex w : state.graph(0).neighbors(a)) {
+      if (state.map()[w] == unmatched || state.graph(1).degree(state.map()[w]) > budget_per_neighbor) continue;
+      for (const vertex b : state.graph(1).neighbors(state.map()[w])) __builtin_prefetch(&votes_[b], 1);
+    }
+  }
+
   /// Returns how many of the first neighbours of `a` have not voted.
   std::size_t collect_votes(const alignment& state, vertex a, std::uint64_t salt) {
     const compact_graph& second = state.graph(1);
     const edge_evidence& edges = state.model().edges;
     const auto around = state.graph(0).neighbors(a);
-    std::size_t budget = base_budget + 48 * around.size();
+    std::size_t budget = base_budget + budget_per_neighbor * around.size();
     touched_.resize(std::max(touched_.size(), budget + state.model().vertices.prior.table().row(a).size() + 2));
     touched_count_ = 0;
     for (const vertex w : around) {
-      if (state.map()[w] != unmatched) __builtin_prefetch(second.neighbors(state.map()[w]).data());
+      if (state.map()[w] == unmatched) continue;
+      __builtin_prefetch(second.neighbors(state.map()[w]).data());
+      __builtin_prefetch(second.neighbors(state.map()[w]).data() + second.degree(state.map()[w]));
+      __builtin_prefetch(&state.weight(w));
     }
+    if (votes_.size() > cached_size) prefetch_votes(state, a);
     for (std::size_t k = around.size(); k-- > 0;) {
       const vertex w = around[k];
       const vertex y = state.map()[w];

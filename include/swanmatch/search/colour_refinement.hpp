@@ -37,14 +37,27 @@ class colouring {
   /// Separates the vertices by degree, by `colours`, and by the cycles near those that still look alike.
   void start(std::span<const std::uint64_t> colours) {
     const compact_graph& g = *graph_;
-    parallel_for(order_.size(), 4096, [&](std::size_t v) {
-      std::uint64_t around = g.degree(v);
-      for (const vertex w : g.neighbors(v)) around += mix(g.degree(w), 0);
-      key_[v] = mix(around, colours[v]) | 1U;
-    });
+    // Hashing to depth two leaves most vertices of most graphs alone in their cells.
+    std::vector<std::uint32_t> before(order_.size());
+    for (std::size_t v = 0; v < before.size(); ++v) key_[v] = mix(colours[v], g.degree(v));
+    for (int round = 0; round < 2; ++round) {
+      for (std::size_t v = 0; v < before.size(); ++v) before[v] = static_cast<std::uint32_t>(key_[v] >> 8U);
+      parallel_for(order_.size(), 4096, [&](std::size_t v) {
+        std::uint64_t around = 0;
+        for (const vertex w : g.neighbors(v)) around += before[w];
+        key_[v] = mix(key_[v], around) | 1U;
+      });
+    }
     touched_ = order_;
     split_touched();
-    for (vertex cell = 0; cell < order_.size(); cell = end_[cell]) enqueue(cell);
+    // Only the cells next to a vertex that is not alone can still split anything.
+    std::fill(queued_.begin(), queued_.end(), false);
+    queue_.clear();
+    for (vertex v = 0; v < order_.size(); ++v) {
+      if (members(cell_[v]).size() == 1) continue;
+      for (const vertex w : g.neighbors(v)) enqueue(cell_[w]);
+    }
+    std::ranges::sort(queue_);
     refine(nullptr);
     std::vector<vertex> seen(order_.size(), unmatched);
     for (vertex v = 0; v < order_.size(); ++v) {
@@ -77,6 +90,12 @@ class colouring {
   }
 
  private:
+  struct entry {
+    std::uint64_t key = 0;
+    vertex cell = 0;
+    vertex v = 0;
+  };
+
   /// The sizes of the layers around `v`, as far as a few hundred edges reach.
   [[nodiscard]] std::uint64_t ball_signature(vertex v, std::vector<vertex>& seen) const {
     std::vector<vertex> ball{v};
@@ -130,7 +149,11 @@ class colouring {
       return alone;
     });
     trace_.push_back(step);
-    std::ranges::sort(touched_, {}, [&](vertex v) { return std::pair{cell_[v], key_[v]}; });
+    sorted_.clear();
+    for (const vertex v : touched_) sorted_.push_back({key_[v], cell_[v], v});
+    std::ranges::sort(
+        sorted_, [](const entry& x, const entry& y) { return x.cell != y.cell ? x.cell < y.cell : x.key < y.key; });
+    for (std::size_t k = 0; k < sorted_.size(); ++k) touched_[k] = sorted_[k].v;
     for (std::size_t first = 0, last = 0; first < touched_.size(); first = last) {
       while (last < touched_.size() && cell_[touched_[last]] == cell_[touched_[first]]) ++last;
       split_cell(std::span(touched_).subspan(first, last - first));
@@ -177,6 +200,7 @@ class colouring {
   std::vector<bool> queued_;
   std::vector<vertex> queue_;
   std::vector<vertex> touched_;
+  std::vector<entry> sorted_;
   std::vector<std::pair<vertex, vertex>> splits_;
   std::vector<std::uint64_t> trace_;
   double work_ = 0;

@@ -45,7 +45,7 @@ class growth {
     const noise_rates ceiling = noise.guess(0.8);
     for (const std::size_t side : {0U, 1U}) rates.keep[side] = std::min(rates.keep[side], ceiling.keep[side]);
     noise.set_rates(rates);
-    const auto free = static_cast<double>(std::max(state_.problem().size(0), state_.problem().size(1)) - size);
+    const auto free = static_cast<double>(state_.problem().size(1) - size);
     noise.set_log_pair_odds(-std::log(free + 1));
     state_.set_noise(noise);
   }
@@ -99,7 +99,7 @@ class growth {
       for (const vertex w : state_.graph(0).neighbors(a)) pending_[w] = 1;
       ++changes;
     }
-    monitor_.report("spreading", share(state_.map().size(), state_.problem().smaller_size()));
+    monitor_.report("spreading", share(state_.map().size(), state_.problem().size(0)));
     return changes;
   }
 

@@ -30,10 +30,9 @@ inline void learn_leniently(alignment& state) {
 }
 
 /// Cools from a temperature at which weakly held vertices wander.
-inline void anneal(alignment& state, int sweeps, std::uint64_t seed, const run_monitor& monitor) {
+inline void anneal(alignment& state, int sweeps, double start, std::uint64_t seed, const run_monitor& monitor) {
   if (sweeps < 2) return;
   heat_bath bath(state, seed);
-  const double start = 0.4;
   bath.wake({.beta = start});
   for (int sweep = 0; sweep < sweeps && !monitor.interrupted(); ++sweep) {
     monitor.report("annealing", static_cast<double>(sweep) / sweeps);
@@ -56,8 +55,8 @@ inline void settle(alignment& state, std::uint64_t seed, const run_monitor& moni
 }
 
 /// Gives a partner to every vertex of the smaller graph that may have one, and leaves the noise as it was.
-/// A pair is moved only if that gains `least_gain`.
-inline void complete(alignment& state, double least_gain, std::uint64_t seed, const run_monitor& monitor) {
+/// Pairs then move by `rule`.
+inline void complete(alignment& state, const move_rule& rule, std::uint64_t seed, const run_monitor& monitor) {
   const noise_model fitted = state.model().noise;
   noise_model eager = fitted;
   eager.set_log_pair_odds(-forbidden / 100);
@@ -83,7 +82,7 @@ inline void complete(alignment& state, double least_gain, std::uint64_t seed, co
       if (std::is_gteq(order)) ++b;
     }
   }
-  descend(state, seed, monitor, {.least_gain = least_gain});
+  descend(state, seed, monitor, rule);
   state.set_noise(fitted);
 }
 

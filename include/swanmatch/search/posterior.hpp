@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <swanmatch/likelihood/pair_table.hpp>
 #include <swanmatch/methods/assignment.hpp>
+#include <swanmatch/search/evidence.hpp>
 #include <swanmatch/search/heat_bath.hpp>
 #include <vector>
 
@@ -15,21 +16,27 @@ struct sampling_plan {
   std::size_t chains = 1;
   int cooling = 0;  ///< Sweeps that are not counted. They start hot, so that the chains part.
   int sweeps = 1;
+  double hot = 1;  ///< The β that cooling starts from.
   move_rule rule{};
 };
 
 /// As much sampling as `work` pays for.
 ///
-/// The model takes edges to be independent. Where they close triangles they are not: a wrong partner from
-/// the same cluster shares many of them. So the choice between partners is tempered by the `locality` of
-/// the edges, and what that takes from the evidence of the degrees is given back.
+/// The model takes the noise on each edge to be independent. Where edges close triangles and both graphs
+/// miss many, it is not: a wrong partner from the same cluster shares much of it. So the choice between
+/// partners is tempered by the `locality` of the edges, and the degrees, which a cluster does not
+/// share, count for more.
 inline sampling_plan plan_sampling(const alignment& state, double locality, double work) {
   sampling_plan plan;
-  plan.rule.beta = 1 - 0.5 * std::min(1.0, locality / 0.7);
+  const auto& keep = state.model().noise.rates().keep;
+  const double missed = 1 - std::max(keep[0], keep[1]);
+  const double discount = 0.5 * std::min(1.0, locality / 0.7);
+  plan.rule.beta = 1 - discount * std::min(1.0, missed / 0.1);
+  plan.hot = std::min(plan.rule.beta, safe_heat(state, 0.3 * plan.rule.beta + 0.15));
   double squares = 1;
   for (const auto [a, b] : state.map().pairs()) squares += std::pow(degree_gap(state, a, b), 2);
   const double variance = std::max(squares / static_cast<double>(state.map().size() + 1), 0.1);
-  plan.rule.degree_pull = 1.2 * (1 - plan.rule.beta) / variance;
+  plan.rule.degree_pull = 0.7 * discount / variance;
   double load = 1;  // The edges that a sweep looks at.
   for (vertex a = 0; a < state.problem().size(0); ++a) {
     if (may_move(state, a, plan.rule)) load += static_cast<double>(state.graph(0).degree(a) + 6);
@@ -43,8 +50,9 @@ inline sampling_plan plan_sampling(const alignment& state, double locality, doub
 }
 
 /// The marginals of one chain. Each visit adds the chances of all the vertex's moves, not only of the one
-/// that is made, so a few sweeps are enough.
-inline std::vector<scored_pair> sample_chain(alignment state, const sampling_plan& plan, std::uint64_t seed,
+/// that is made, so a few sweeps are enough. Two are made even when time is up: without them every pair would
+/// look certain.
+inline std::vector<scored_pair> sample_chain(alignment& state, const sampling_plan& plan, std::uint64_t seed,
                                              const run_monitor& monitor) {
   const std::size_t size = state.problem().size(0);
   heat_bath bath(state, seed);
@@ -52,11 +60,10 @@ inline std::vector<scored_pair> sample_chain(alignment state, const sampling_pla
   move_rule rule = plan.rule;
   bath.wake(rule);
   for (int sweep = 0; sweep < plan.cooling && !monitor.interrupted(); ++sweep) {
-    rule.beta = std::lerp(std::min<double>(0.4, 0.6 * plan.rule.beta), plan.rule.beta,
-                          static_cast<double>(sweep) / plan.cooling);
+    rule.beta = std::lerp(plan.hot, plan.rule.beta, static_cast<double>(sweep) / plan.cooling);
     bath.sweep(rule);
   }
-  for (int sweep = 0; sweep < plan.sweeps && !monitor.interrupted(); ++sweep) {
+  for (int sweep = 0; sweep < plan.sweeps && (sweep < 2 || !monitor.interrupted()); ++sweep) {
     bath.sweep(plan.rule, &chances);
     if (chances.size() > 8 * size + (1U << 18U)) chances = pair_table(size, std::move(chances)).list();
   }
@@ -78,7 +85,8 @@ inline std::vector<scored_pair> sample_chain(alignment state, const sampling_pla
 inline pair_table sample_marginals(const alignment& state, const sampling_plan& plan, std::uint64_t seed,
                                    const run_monitor& monitor) {
   auto all = parallel_collect<scored_pair>(plan.chains, 1, [&](std::size_t chain, std::vector<scored_pair>& out) {
-    out = sample_chain(state, plan, mix(seed, chain), monitor);
+    alignment copy = state;
+    out = sample_chain(copy, plan, mix(seed, chain), monitor);
   });
   for (scored_pair& pair : all) pair.score /= static_cast<double>(plan.chains);
   return {state.problem().size(0), std::move(all)};
