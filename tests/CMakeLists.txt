@@ -1,9 +1,16 @@
-find_package(Catch2 2 CONFIG REQUIRED)
+find_package(Catch2 CONFIG REQUIRED)
 
-add_library(test_main OBJECT support/main.cpp)
-target_link_libraries(test_main PUBLIC Catch2::Catch2)
-target_compile_features(test_main PUBLIC cxx_std_20)
-target_compile_options(test_main PRIVATE -O0)
+if(Catch2_VERSION VERSION_LESS 3)
+  add_library(test_main OBJECT support/main.cpp)
+  target_link_libraries(test_main PUBLIC Catch2::Catch2)
+  target_compile_features(test_main PUBLIC cxx_std_20)
+  target_compile_options(test_main PRIVATE -O0)
+else()
+  add_library(test_main INTERFACE)
+  target_link_libraries(test_main INTERFACE Catch2::Catch2WithMain)
+  target_include_directories(test_main INTERFACE support/catch3)
+endif()
+add_custom_target(test_programs)
 
 # One program for each folder. A folder with a CMakeLists.txt of its own is left to that.
 function(swanmatch_test_folder folder)
@@ -14,6 +21,7 @@ function(swanmatch_test_folder folder)
   target_include_directories(test_${name} PRIVATE ${PROJECT_SOURCE_DIR}/tests)
   target_compile_definitions(test_${name} PRIVATE SWANMATCH_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
   target_compile_options(test_${name} PRIVATE $<$<CONFIG:Release>:-O1>)  # Compiling outlasts running.
+  add_dependencies(test_programs test_${name})
   add_test(NAME ${name} COMMAND test_${name})
 endfunction()
 

@@ -4,6 +4,7 @@
 #include <iomanip>
 #include <ostream>
 #include <sstream>
+#include <swanmatch/detail/sorting.hpp>
 #include <swanmatch/io/write_graphml.hpp>
 
 #include "report/assets.hpp"
@@ -120,7 +121,7 @@ void write_suspect_table(std::ostream& out, const outcome& done) {
     return;
   }
   std::vector<suspect> suspects = done.suspects();
-  std::ranges::stable_sort(suspects, {}, [](const suspect& s) { return std::isnan(s.suspicion) ? 0 : -s.suspicion; });
+  detail::sort_by_falling(suspects, [](const suspect& s) { return std::isnan(s.suspicion) ? 0 : s.suspicion; });
   out << "<p>Vertices that probably have no sound partner, because they are corrupt, their partner is, or they have "
          "none: "
       << suspects.size() << ".";

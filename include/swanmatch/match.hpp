@@ -5,9 +5,19 @@
 #include <swanmatch/graph/convert.hpp>
 #include <swanmatch/match/options.hpp>
 #include <swanmatch/match/result.hpp>
+
+#ifndef SWANMATCH_SEPARATE_COMPILATION
 #include <swanmatch/match/run.hpp>
+#endif
 
 namespace swanmatch {
+
+#ifdef SWANMATCH_SEPARATE_COMPILATION
+namespace detail {
+/// Defined in the one source file of the program that includes <swanmatch/match/compiled.hpp>.
+match_result compiled_match(const compact_graph& a, const compact_graph& b, const match_options& options);
+}  // namespace detail
+#endif
 
 /// Finds which vertex of `a` is which of `b`, how sure each pair is, which vertices have no sound partner,
 /// and whether the graphs are related at all. The noise is learned. Every vertex of the smaller graph gets
@@ -19,8 +29,13 @@ namespace swanmatch {
 template <graph A, graph B>
 match_result match(const A& a, const B& b, const match_options& options = {}) {
   const arc_properties wanted{.directed = options.directed, .weighted = options.weighted};
-  return detail::with_threads(options.control.threads,
-                              [&] { return detail::run_match(to_compact(a, wanted), to_compact(b, wanted), options); });
+  return detail::with_threads(options.control.threads, [&] {
+#ifdef SWANMATCH_SEPARATE_COMPILATION
+    return detail::compiled_match(to_compact(a, wanted), to_compact(b, wanted), options);
+#else
+    return detail::run_match(to_compact(a, wanted), to_compact(b, wanted), options);
+#endif
+  });
 }
 
 /// Whether two graphs are views of one network, by the evidence of the best matching. The null is that they

@@ -33,7 +33,8 @@ TEST_CASE("a prior in any units is learned, and one of pure noise costs nothing"
     for (const auto [a, b] : pair.truth.pairs()) {
       for (int k = 0; k < 4; ++k) {
         const bool hit = k == 0 && detail::uniform_unit(engine) < hit_rate;
-        rows.push_back({a, hit ? b : static_cast<vertex>(detail::uniform_below(engine, 800)), -1e4 * detail::uniform_unit(engine)});
+        rows.push_back({a, hit ? b : static_cast<vertex>(detail::uniform_below(engine, 800)),
+                        -1e4 * detail::uniform_unit(engine)});
       }
     }
     return rows;
@@ -64,7 +65,8 @@ TEST_CASE("directions and weights tell apart what the bare edges cannot") {
   auto engine = detail::make_engine(4);
   std::vector<arc> arcs;  // On a ring whose vertices all look alike.
   for (vertex k = 0; k < 4 * size; ++k) {
-    arc& e = arcs.emplace_back(arc{k % size, (k + 1 + k / size) % size, static_cast<float>(detail::uniform_unit(engine))});
+    arc& e =
+        arcs.emplace_back(arc{k % size, (k + 1 + k / size) % size, static_cast<float>(detail::uniform_unit(engine))});
     if (engine() % 2 == 0) std::swap(e.from, e.to);
   }
   const compact_graph a(size, arcs, properties);
@@ -96,7 +98,9 @@ TEST_CASE("graphs of unequal size that overlap in part are matched in either ord
 TEST_CASE("an objective raises its own score where there is no truth") {
   const auto a = support::preferential_attachment(60, 2, 1);
   const auto b = support::preferential_attachment(90, 3, 2);
-  const auto scores = [&](match_objective objective) { return conservation(a, b, match(a, b, {.objective = objective}).map); };
+  const auto scores = [&](match_objective objective) {
+    return conservation(a, b, match(a, b, {.objective = objective}).map);
+  };
   const auto plain = scores(match_objective::likelihood);
   const auto for_ec = scores(match_objective::ec);
   const auto for_s3 = scores(match_objective::s3);

@@ -57,8 +57,10 @@ TEST_CASE("one seed gives one result, at any thread count and through any type")
   const auto small = sample(100, 6, 0.9);
   const auto expected = match(small.first, small.second).map;
   using lists = boost::adjacency_list<boost::listS, boost::listS, boost::undirectedS>;
-  CHECK(match(from_compact<lists>(small.first), from_compact<Eigen::SparseMatrix<float>>(small.second)).map == expected);
-  CHECK(match(support::minimal_graph(small.first), from_compact<std::vector<std::vector<int>>>(small.second)).map == expected);
+  CHECK(match(from_compact<lists>(small.first), from_compact<Eigen::SparseMatrix<float>>(small.second)).map ==
+        expected);
+  CHECK(match(support::minimal_graph(small.first), from_compact<std::vector<std::vector<int>>>(small.second)).map ==
+        expected);
 }
 
 TEST_CASE("vertex numbers give nothing away") {
@@ -122,7 +124,8 @@ TEST_CASE("a time limit and cancellation return a whole matching, and progress i
   CHECK(late.stopped == stop_reason::time_limit);
   CHECK(late.map.size() == 1500);
   std::stop_source source;
-  const run_control control{.cancel = source.get_token(), .on_progress = [&](const progress&) { source.request_stop(); }};
+  const run_control control{.cancel = source.get_token(),
+                            .on_progress = [&](const progress&) { source.request_stop(); }};
   CHECK(match(pair.first, pair.second, {.control = control}).stopped == stop_reason::cancelled);
 }
 

@@ -20,8 +20,12 @@ compact_graph where(vertex size, Joined joined) {
   return {size, edges};
 }
 
-inline compact_graph path(vertex size) { return where(size, [](vertex u, vertex v) { return v == u + 1; }); }
-inline compact_graph complete(vertex size) { return where(size, [](vertex, vertex) { return true; }); }
+inline compact_graph path(vertex size) {
+  return where(size, [](vertex u, vertex v) { return v == u + 1; });
+}
+inline compact_graph complete(vertex size) {
+  return where(size, [](vertex, vertex) { return true; });
+}
 
 inline compact_graph cycle(vertex size) {
   return where(size, [&](vertex u, vertex v) { return v == u + 1 || v - u == size - 1; });

@@ -22,8 +22,15 @@ TEST_CASE("a relabelled copy of a symmetric graph conserves every edge") {
   const auto components = shapes::where(120, [](vertex u, vertex v) {
     return u / 6 == v / 6 && (u / 6 % 2 == 0 ? u / 3 == v / 3 : v - u == 1 || v - u == 5);
   });
-  const std::vector graphs{shapes::cycle(200), shapes::path(200), shapes::grid(15), hypercube, petersen, components, shapes::complete(30),
-                           support::preferential_attachment(300, 1, 1), support::random_regular(200, 3, 1)};
+  const std::vector graphs{shapes::cycle(200),
+                           shapes::path(200),
+                           shapes::grid(15),
+                           hypercube,
+                           petersen,
+                           components,
+                           shapes::complete(30),
+                           support::preferential_attachment(300, 1, 1),
+                           support::random_regular(200, 3, 1)};
   for (std::size_t k = 0; k < graphs.size(); ++k) {
     for (const std::uint64_t seed : {0U, 1U, 2U}) {
       CAPTURE(k, seed);
@@ -62,11 +69,13 @@ TEST_CASE("seeds in any order fix a small tree, whatever the second graph's numb
 TEST_CASE("seeds, loops, priors and a start each break a tie") {
   const std::uint64_t seed = GENERATE(0U, 1U, 2U, 3U, 4U, 5U);
   const auto path = shapes::path(3);
-  CHECK(match(path, path, {.seeds = {{2, 0}, {0, 2}, {1, 1}}, .seed = seed}).map.pairs() == pairs{{0, 2}, {1, 1}, {2, 0}});
-  CHECK(match(compact_graph(3, {{0, 1}, {1, 2}, {0, 0}}), compact_graph(3, {{0, 1}, {1, 2}, {2, 2}}), {.seed = seed}).map[0] == 2);
+  CHECK(match(path, path, {.seeds = {{2, 0}, {0, 2}, {1, 1}}, .seed = seed}).map.pairs() ==
+        pairs{{0, 2}, {1, 1}, {2, 0}});
+  CHECK(match(compact_graph(3, {{0, 1}, {1, 2}, {0, 0}}), compact_graph(3, {{0, 1}, {1, 2}, {2, 2}}), {.seed = seed})
+            .map[0] == 2);
   const auto edgeless = shapes::where(4, [](vertex, vertex) { return false; });
-  CHECK(match(edgeless, edgeless, {.seeds = {{2, 0}}, .prior = {{0, 3, 1}, {1, 1, 1}, {3, 2, 1}}, .seed = seed}).map.pairs() ==
-        pairs{{0, 3}, {1, 1}, {2, 0}, {3, 2}});
+  CHECK(match(edgeless, edgeless, {.seeds = {{2, 0}}, .prior = {{0, 3, 1}, {1, 1, 1}, {3, 2, 1}}, .seed = seed})
+            .map.pairs() == pairs{{0, 3}, {1, 1}, {2, 0}, {3, 2}});
   const pairs rotation{{0, 2}, {1, 3}, {2, 4}, {3, 5}, {4, 0}, {5, 1}};
   CHECK(match(shapes::cycle(6), shapes::cycle(6), {.start = rotation, .seed = seed}).map.pairs() == rotation);
 }
@@ -86,7 +95,8 @@ TEST_CASE("a small graph is embedded in a larger one, in either order") {
 }
 
 TEST_CASE("empty graphs, one vertex and isolated vertices") {
-  const auto method = GENERATE(match_method::automatic, match_method::profiles, match_method::lazy, match_method::dense, match_method::edge_pairs);
+  const auto method = GENERATE(match_method::automatic, match_method::profiles, match_method::lazy, match_method::dense,
+                               match_method::edge_pairs);
   const std::vector<compact_graph> graphs{{}, shapes::path(1), {1, {{0, 0}}}, shapes::path(2), {5, {{0, 1}}}};
   for (const compact_graph& a : graphs) {
     for (const compact_graph& b : graphs) {
@@ -112,7 +122,8 @@ TEST_CASE("options that do not fit are refused with their cause") {
   CHECK_THROWS_WITH(match(g, g, {.directed = true}), Contains("directions"));
   CHECK_THROWS_WITH(match(g, g, {.memory_limit = 100}), Contains("memory limit"));
   const auto large = shapes::grid(40);
-  CHECK_THROWS_WITH(match(large, large, {.method = match_method::edge_pairs, .memory_limit = 20'000'000}), Contains("lazy fits"));
+  CHECK_THROWS_WITH(match(large, large, {.method = match_method::edge_pairs, .memory_limit = 20'000'000}),
+                    Contains("lazy fits"));
 }
 
 }  // namespace small_cases_test

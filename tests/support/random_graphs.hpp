@@ -32,7 +32,9 @@ inline compact_graph preferential_attachment(vertex size, std::size_t links, std
 
 /// Points in the unit square, joined within `radius`.
 inline compact_graph geometric(vertex size, double radius, std::uint64_t seed) {
-  const auto at = [&](vertex v, unsigned axis) { return swanmatch::detail::to_unit(swanmatch::detail::mix(seed, 2 * v + axis)); };
+  const auto at = [&](vertex v, unsigned axis) {
+    return swanmatch::detail::to_unit(swanmatch::detail::mix(seed, 2 * v + axis));
+  };
   std::vector<edge> edges;
   for (vertex v = 0; v < size; ++v) {
     for (vertex u = 0; u < v; ++u) {
@@ -47,7 +49,8 @@ inline compact_graph block_model(vertex size, vertex blocks, double inside, doub
   std::vector<edge> edges;
   for (vertex v = 0; v < size; ++v) {
     for (vertex u = 0; u < v; ++u) {
-      if (swanmatch::detail::uniform_unit(engine) < (u % blocks == v % blocks ? inside : across)) edges.push_back({u, v});
+      if (swanmatch::detail::uniform_unit(engine) < (u % blocks == v % blocks ? inside : across))
+        edges.push_back({u, v});
     }
   }
   return {size, edges};

@@ -7,7 +7,7 @@
 #include <cstdint>
 #include <span>
 #include <swanmatch/belief/pair_evaluator.hpp>
-#include <swanmatch/detail/sort_by_key.hpp>
+#include <swanmatch/detail/sorting.hpp>
 #include <swanmatch/likelihood/pair_table.hpp>
 #include <vector>
 

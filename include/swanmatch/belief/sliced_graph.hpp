@@ -6,7 +6,7 @@
 #include <cstdint>
 #include <swanmatch/belief/residual.hpp>
 #include <swanmatch/detail/packet.hpp>
-#include <swanmatch/detail/sort_by_key.hpp>
+#include <swanmatch/detail/sorting.hpp>
 #include <vector>
 
 namespace swanmatch::detail {

@@ -9,7 +9,7 @@
 #include <queue>
 #include <span>
 #include <swanmatch/belief/background.hpp>
-#include <swanmatch/detail/sort_by_key.hpp>
+#include <swanmatch/detail/sorting.hpp>
 #include <swanmatch/likelihood/pair_table.hpp>
 #include <vector>
 
@@ -116,11 +116,9 @@ class tree_search {
       for (std::size_t l = 0; l < size; ++l) group[l] = &trials[first + l];
       evaluate_group(std::span(group).first(size), sums_.local());
     }
-    std::vector<scored_pair> ranking;
-    for (vertex k = 0; k < trials.size(); ++k) ranking.push_back({k, 0, trials[k].log_ratio});
-    sort_by_score(ranking);
-    ranking.resize(std::min(ranking.size(), roots_per_vertex));
-    for (const scored_pair& entry : ranking) out.push_back(trials[entry.a]);
+    sort_by_falling(trials, [](const node& trial) { return trial.log_ratio; });
+    trials.resize(std::min(trials.size(), roots_per_vertex));
+    for (const node& trial : trials) out.push_back(trial);
   }
 
   /// Walks down from the roots in order of chance, which falls along every path.

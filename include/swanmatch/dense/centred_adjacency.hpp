@@ -15,7 +15,7 @@ namespace swanmatch::detail {
 
 /// The sum of the rows of `x` at the neighbours of `v`: a row of A X, by additions alone.
 inline lanes neighbour_sum(const compact_graph& g, std::size_t v, const panel& x) {
-  lanes sum = lanes::Zero();
+  lanes sum;
   for (const vertex w : g.neighbors(v)) sum += x[w];
   return sum;
 }
@@ -56,7 +56,7 @@ class centred_adjacency {
   /// out ← Ã X. It scrambles `x`. Complexity: one vector addition for each end of an edge.
   void multiply(panel& x, panel& out) const {
     project_away(x);
-    lanes total = lanes::Zero();
+    lanes total;
     for (std::size_t v = 0; v < size(); ++v) {
       total += root_propensity_[v] * x[v];
       x[v] *= 1 / root_propensity_[v];
@@ -67,20 +67,20 @@ class centred_adjacency {
       const lanes others = total - (root * root) * x[v];
       out[v] = (scale_ / root) * neighbour_sum(*graph_, v, x) - (scale_ * density_ * root) * others;
     }
-    for (std::size_t v = size(); v < out.size(); ++v) out[v].setZero();
+    for (std::size_t v = size(); v < out.size(); ++v) out[v] = lanes{};
     project_away(out);
   }
 
   /// Ã F, for at most `lane_count` vectors.
   [[nodiscard]] directions multiply(directions f) const {
-    panel x(size(), lanes::Zero());
+    panel x(size(), lanes{});
     panel product;
     for (std::size_t k = 0; k < f.count(); ++k) {
-      for (std::size_t v = 0; v < size(); ++v) x[v][static_cast<Eigen::Index>(k)] = f[k][v];
+      for (std::size_t v = 0; v < size(); ++v) x[v][k] = f[k][v];
     }
     multiply(x, product);
     for (std::size_t k = 0; k < f.count(); ++k) {
-      for (std::size_t v = 0; v < size(); ++v) f[k][v] = product[v][static_cast<Eigen::Index>(k)];
+      for (std::size_t v = 0; v < size(); ++v) f[k][v] = product[v][k];
     }
     return f;
   }

@@ -86,20 +86,20 @@ class cycle_counts {
   [[nodiscard]] float square_unit() const { return std::sqrt(static_cast<float>(size_) / 2); }
 
   /// Calls `visit(v, lane)` for the vertices of a strip.
-  template <std::invocable<std::size_t, Eigen::Index> Visit>
+  template <std::invocable<std::size_t, std::size_t> Visit>
   void for_each_vertex(std::size_t strip, Visit visit) const {
     for (std::size_t v = strip * lane_count; v < std::min(size_, (strip + 1) * lane_count); ++v) {
-      visit(v, static_cast<Eigen::Index>(v % lane_count));
+      visit(v, v % lane_count);
     }
   }
 
   /// Puts columns of Ã in `paths_`, and their squared lengths in `energy_`.
   void write_entries(const centred_adjacency& adjacency, std::size_t strip) {
-    panel unit(padded(size_), lanes::Zero());
+    panel unit(padded(size_), lanes{});
     panel entries;
-    for_each_vertex(strip, [&](std::size_t v, Eigen::Index lane) { unit[v][lane] = 1; });
+    for_each_vertex(strip, [&](std::size_t v, std::size_t lane) { unit[v][lane] = 1; });
     adjacency.multiply(unit, entries);
-    lanes energy = lanes::Zero();
+    lanes energy;
     for (std::size_t v = 0; v < size_; ++v) {
       paths_.row(v)[strip] = entries[v];
       energy += entries[v] * entries[v];
@@ -113,8 +113,8 @@ class cycle_counts {
     panel two_steps;
     paths_.read_columns(strip, entries);
     adjacency.multiply(entries, two_steps);
-    for_each_vertex(strip, [&](std::size_t v, Eigen::Index lane) { two_steps[v][lane] = 0; });
-    panel sums(counts_.count(), lanes::Zero());
+    for_each_vertex(strip, [&](std::size_t v, std::size_t lane) { two_steps[v][lane] = 0; });
+    panel sums(counts_.count(), lanes{});
     for (std::size_t v = 0; v < size_; ++v) {
       const lanes edge_to = paths_.row(v)[strip];
       const lanes triangles = edge_to * two_steps[v];

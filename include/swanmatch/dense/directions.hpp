@@ -40,7 +40,7 @@ class directions {
     panel sums(count());
     for (std::size_t k = 0; k < count(); ++k) {
       const auto weights = (*this)[k];
-      lanes sum = lanes::Zero();
+      lanes sum;
       for (std::size_t i = 0; i < length_; ++i) sum += weights[i] * x[i];
       sums[k] = sum;
     }
@@ -71,7 +71,7 @@ class directions {
   }
 
   [[nodiscard]] float dot(std::size_t k, std::size_t l) const {
-    lanes sum = lanes::Zero();
+    lanes sum;
     for (std::size_t s = 0; s < vectors_[k].size(); ++s) sum += vectors_[k][s] * vectors_[l][s];
     return sum.sum();
   }

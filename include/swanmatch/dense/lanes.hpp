@@ -2,19 +2,16 @@
 /// \file
 /// Dense matrices cut into strips of 32 columns, the unit of work of the dense kernels.
 
-#include <Eigen/Core>
 #include <algorithm>
+#include <array>
 #include <cstddef>
+#include <cstring>
 #include <span>
+#include <swanmatch/dense/wide_packet.hpp>
 #include <swanmatch/detail/parallel.hpp>
 #include <vector>
 
 namespace swanmatch::detail {
-
-inline constexpr std::size_t lane_count = 32;
-
-/// Numbers that are worked on side by side, in as many vector registers as they need.
-using lanes = Eigen::Array<float, lane_count, 1>;
 
 /// A strip of `lane_count` columns, row by row. It is small enough to stay in the second-level cache.
 using panel = std::vector<lanes>;
@@ -41,9 +38,7 @@ class lane_matrix {
 
   /// The stride is odd, or the rows of a strip would compete for a few cache sets.
   lane_matrix(std::size_t rows, std::size_t columns)
-      : rows_(rows), columns_(columns), stride_(strip_count(columns) | 1U), data_(padded(rows) * stride_) {
-    parallel_for(data_.size(), 16384, [&](std::size_t k) { data_[k].setZero(); });
-  }
+      : rows_(rows), columns_(columns), stride_(strip_count(columns) | 1U), data_(padded(rows) * stride_) {}
 
   /// The memory that a matrix of this shape takes.
   static constexpr std::size_t bytes(std::size_t rows, std::size_t columns) {
@@ -86,8 +81,35 @@ class lane_matrix {
   }
 
  private:
+  using quad = float __attribute__((vector_size(4 * sizeof(float))));
+
+  /// The transpose of the 4 × 4 block that starts at `corner`.
+  static std::array<quad, 4> load_transposed(const float* corner) {
+    std::array<quad, 4> r{};
+    for (std::size_t k = 0; k < 4; ++k) std::memcpy(&r[k], corner + k * lane_count, sizeof(quad));
+    const quad low = __builtin_shufflevector(r[0], r[1], 0, 4, 1, 5);
+    const quad high = __builtin_shufflevector(r[0], r[1], 2, 6, 3, 7);
+    const quad next_low = __builtin_shufflevector(r[2], r[3], 0, 4, 1, 5);
+    const quad next_high = __builtin_shufflevector(r[2], r[3], 2, 6, 3, 7);
+    return {__builtin_shufflevector(low, next_low, 0, 1, 4, 5), __builtin_shufflevector(low, next_low, 2, 3, 6, 7),
+            __builtin_shufflevector(high, next_high, 0, 1, 4, 5), __builtin_shufflevector(high, next_high, 2, 3, 6, 7)};
+  }
+
+  static void swap_transposed(float* first, float* second) {
+    const auto to_second = load_transposed(first);
+    const auto to_first = load_transposed(second);
+    for (std::size_t k = 0; k < 4; ++k) {
+      std::memcpy(first + k * lane_count, &to_first[k], sizeof(quad));
+      std::memcpy(second + k * lane_count, &to_second[k], sizeof(quad));
+    }
+  }
+
   static void transpose_tile(panel& strip, std::size_t tile) {
-    Eigen::Map<Eigen::Matrix<float, lane_count, lane_count>>(strip[tile * lane_count].data()).transposeInPlace();
+    const auto block = scalars(std::span(strip).subspan(tile * lane_count, lane_count));
+    for (std::size_t i = 0; i < lane_count; i += 4) {
+      for (std::size_t j = i; j < lane_count; j += 4)
+        swap_transposed(&block[i * lane_count + j], &block[j * lane_count + i]);
+    }
   }
 
   std::size_t rows_ = 0;
@@ -98,7 +120,7 @@ class lane_matrix {
 
 /// `value` in the first `size` places, and zero in the padding.
 inline std::vector<lanes> constant_lanes(std::size_t size, float value) {
-  std::vector<lanes> run(strip_count(size), lanes::Zero());
+  std::vector<lanes> run(strip_count(size), lanes{});
   std::ranges::fill(scalars(std::span(run)).first(size), value);
   return run;
 }

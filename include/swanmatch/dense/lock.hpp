@@ -9,6 +9,7 @@
 #include <span>
 #include <swanmatch/dense/centred_adjacency.hpp>
 #include <swanmatch/dense/sinkhorn.hpp>
+#include <swanmatch/detail/sorting.hpp>
 #include <swanmatch/graph/matching.hpp>
 #include <vector>
 
@@ -99,7 +100,7 @@ inline std::vector<scored_pair> row_favourites(const lane_matrix& chances, std::
     const std::size_t start = out.size();
     float bar = floor;
     for (std::size_t s = 0; s < chances.strips(); ++s) {
-      if (chances.row(i)[s].maxCoeff() <= bar) continue;
+      if (chances.row(i)[s].largest() <= bar) continue;
       for (std::size_t j = s * lane_count; j < std::min(chances.columns(), (s + 1) * lane_count); ++j) {
         const scored_pair pair{static_cast<vertex>(i), static_cast<vertex>(j), chances.entries(i)[j]};
         if (pair.score <= bar) continue;
@@ -115,7 +116,7 @@ inline std::vector<scored_pair> row_favourites(const lane_matrix& chances, std::
 /// Takes pairs greedily, likeliest first.
 inline tallied_matching greedy_matching(const compact_graph& a, const compact_graph& b,
                                         std::vector<scored_pair> pairs) {
-  std::ranges::stable_sort(pairs, std::greater{}, &scored_pair::score);
+  sort_by_score(pairs);
   tallied_matching result(a, b);
   for (const scored_pair& pair : pairs) result.try_add(pair.a, pair.b);
   return result;
@@ -142,10 +143,10 @@ inline lane_matrix witness_odds(const compact_graph& a, const compact_graph& b, 
   }
   lane_matrix odds(a.num_vertices(), b.num_vertices());
   parallel_for(odds.strips(), 1, [&](std::size_t strip) {
-    panel joined(a.num_vertices(), lanes::Zero());  // M B.
-    lanes column_terms = lanes::Zero();
+    panel joined(a.num_vertices(), lanes{});  // M B.
+    lanes column_terms;
     for (std::size_t v = strip * lane_count; v < std::min(odds.columns(), (strip + 1) * lane_count); ++v) {
-      const auto lane = static_cast<Eigen::Index>(v % lane_count);
+      const auto lane = v % lane_count;
       for (const vertex w : b.neighbors(v)) {
         if (map.preimage(w) == unmatched) continue;
         joined[map.preimage(w)][lane] = 1;

@@ -8,6 +8,7 @@
 #include <functional>
 #include <swanmatch/dense/message_passing.hpp>
 #include <swanmatch/detail/anonymous_pair.hpp>
+#include <swanmatch/detail/sorting.hpp>
 #include <vector>
 
 namespace swanmatch::detail {
@@ -33,7 +34,7 @@ inline bool has_planted_hubs(const compact_graph& g) {
   };
   if (sum <= 10 * left || varies_below(2)) return false;
   auto order = identity_permutation(degrees.size());
-  std::ranges::stable_sort(order, std::greater{}, [&](vertex v) { return g.degree(v); });
+  sort_by_falling(order, [&](vertex v) { return g.degree(v); });
   order.resize(order.size() / 3);
   for (const vertex v : order) {
     sum -= 2 * degrees[v];

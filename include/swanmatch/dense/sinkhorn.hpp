@@ -54,7 +54,7 @@ class sinkhorn {
   /// A strong pair's weight is split evenly between its row and its column, as the solution has it. From
   /// an uneven split, the slack of such a pair would shrink only as 1 / iterations.
   void start_cold(const lane_matrix& matrix) {
-    potentials_.assign(matrix.strips(), lanes::Zero());
+    potentials_.assign(matrix.strips(), lanes{});
     for (std::size_t i = 0; i < matrix.rows(); ++i) {
       for (std::size_t s = 0; s < matrix.strips(); ++s) potentials_[s] = potentials_[s].min(-0.5F * matrix.row(i)[s]);
     }
@@ -65,12 +65,12 @@ class sinkhorn {
     constexpr float lowest = std::numeric_limits<float>::lowest() / 2;
     const auto row = matrix.row(i);
     std::ranges::fill(scalars(row).subspan(matrix.columns()), lowest);
-    lanes largest = lanes::Constant(slack ? 0 : lowest);
+    lanes largest = lanes(slack ? 0 : lowest);
     for (std::size_t s = 0; s < row.size(); ++s) {
       row[s] += potentials_[s];
       largest = largest.max(row[s]);
     }
-    const float shift = largest.maxCoeff();
+    const float shift = largest.largest();
     for (lanes& part : row) part = (part - shift).max(log_floor).exp();
     row_slack_[i] = slack ? std::exp(std::max(-shift, log_floor)) : 0;
   }
@@ -81,7 +81,7 @@ class sinkhorn {
     const auto row = matrix.row(i);
     const float scale = row_scales_[i];
     const float kappa = saturation.empty() ? 0 : saturation[i];
-    lanes sum = lanes::Zero();
+    lanes sum;
     for (std::size_t s = 0; s < row.size(); ++s) {
       lanes part = scale * (row[s] * column_scales_[s]);
       if (kappa > 0) part /= 1 + kappa * part;

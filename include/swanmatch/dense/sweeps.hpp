@@ -90,7 +90,7 @@ class dense_sweeps {
     for (std::size_t i = 0; i < a_->size(); ++i) {
       const auto row = beliefs_.row(i);
       const float weight = 1 + saturation_[i];
-      lanes sum = lanes::Zero();
+      lanes sum;
       for (std::size_t s = 0; s < row.size(); ++s) {
         const lanes squares = row[s] * row[s];
         sum += squares;

@@ -14,6 +14,7 @@
 #include <span>
 #include <swanmatch/dense/cycle_counts.hpp>
 #include <swanmatch/detail/random.hpp>
+#include <swanmatch/detail/sorting.hpp>
 #include <swanmatch/run_control.hpp>
 #include <utility>
 #include <vector>
@@ -36,7 +37,7 @@ inline std::vector<vertex> oddest_vertices(const compact_graph& g, const cycle_c
   const auto limit = static_cast<float>(6 + 16 * std::sqrt(size / (degree * degree * degree)));
   const auto oddness = [&](vertex v) { return std::max(cycles.square_score(v), std::abs(cycles.degree_score(v))); };
   auto order = identity_permutation(g.num_vertices());
-  std::ranges::stable_sort(order, std::greater{}, oddness);
+  sort_by_falling(order, oddness);
   std::vector<vertex> dropped;
   for (const vertex v : order) {
     const float bar = std::max(limit, oddness(order.front()) / 2);

@@ -26,7 +26,7 @@ inline constexpr std::size_t packet_size = 4;
 using packet = float __attribute__((vector_size(packet_size * sizeof(float))));
 using int_packet = std::int32_t __attribute__((vector_size(packet_size * sizeof(float))));
 
-inline packet broadcast(float value) { return packet{} + value; }
+inline packet broadcast(float value) { return value - packet{}; }
 
 inline packet load_packet(const float* source) {
   packet value;

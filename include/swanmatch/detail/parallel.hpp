@@ -8,7 +8,6 @@
 #include <algorithm>
 #include <concepts>
 #include <cstddef>
-#include <functional>
 #include <optional>
 #include <utility>
 #include <vector>
@@ -50,15 +49,29 @@ inline std::size_t thread_index() {
 #endif
 }
 
+/// A reference to a callable, far cheaper to compile than a std::function.
+class task_reference {
+ public:
+  template <std::invocable<std::size_t> Task>
+  task_reference(const Task& task)  // Implicit, as a function reference is.
+      : task_(&task), call_([](const void* self, std::size_t k) { (*static_cast<const Task*>(self))(k); }) {}
+
+  void run(std::size_t k) const { call_(task_, k); }
+
+ private:
+  const void* task_;
+  void (*call_)(const void*, std::size_t);
+};
+
 /// Calls `task(k)` for each k below `count`. Not a template, so that TBB is compiled once.
-inline void run_tasks(std::size_t count, const std::function<void(std::size_t)>& task) {
+[[gnu::noinline]] inline void run_tasks(std::size_t count, task_reference task) {
 #ifdef SWANMATCH_USE_TBB
   if (count > 1 && thread_count() > 1) {
-    tbb::parallel_for(std::size_t{0}, count, task, tbb::simple_partitioner{});
+    tbb::parallel_for(std::size_t{0}, count, [&](std::size_t k) { task.run(k); }, tbb::simple_partitioner{});
     return;
   }
 #endif
-  for (std::size_t k = 0; k < count; ++k) task(k);
+  for (std::size_t k = 0; k < count; ++k) task.run(k);
 }
 
 /// The number of blocks of length `block` that cover `size` items.
@@ -73,8 +86,8 @@ void parallel_blocks(std::size_t size, std::size_t block, Body body) {
 /// Calls `body(i)` for each i below `size`, `block` of them to a task.
 template <std::invocable<std::size_t> Body>
 void parallel_for(std::size_t size, std::size_t block, Body body) {
-  parallel_blocks(size, block, [&](std::size_t begin, std::size_t end) {
-    for (std::size_t i = begin; i < end; ++i) body(i);
+  run_tasks(block_count(size, block), [&](std::size_t k) {
+    for (std::size_t i = k * block, end = std::min(size, i + block); i < end; ++i) body(i);
   });
 }
 
@@ -98,6 +111,21 @@ Sum parallel_sum(std::size_t size, std::size_t block, Term term) {
   return total;
 }
 
+/// Joins the parts, and frees each as it goes.
+template <class Item>
+[[gnu::noinline]] std::vector<Item> concatenate(std::vector<std::vector<Item>>& parts) {
+  if (parts.size() == 1) return std::move(parts.front());
+  std::size_t total = 0;
+  for (const auto& part : parts) total += part.size();
+  std::vector<Item> all;
+  all.reserve(total);
+  for (auto& part : parts) {
+    for (Item& item : part) all.push_back(std::move(item));
+    part = std::vector<Item>();
+  }
+  return all;
+}
+
 /// What `emit(i, out)` appends to `out` for each i below `size`, in the order of i.
 template <class Item, std::invocable<std::size_t, std::vector<Item>&> Emit>
 std::vector<Item> parallel_collect(std::size_t size, std::size_t block, Emit emit) {
@@ -107,15 +135,7 @@ std::vector<Item> parallel_collect(std::size_t size, std::size_t block, Emit emi
     for (std::size_t i = begin; i < end; ++i) emit(i, part);
     parts[begin / block] = std::move(part);
   });
-  std::size_t total = 0;
-  for (const auto& part : parts) total += part.size();
-  std::vector<Item> all;
-  all.reserve(total);
-  for (auto& part : parts) {
-    all.insert(all.end(), part.begin(), part.end());
-    part = std::vector<Item>();
-  }
-  return all;
+  return concatenate(parts);
 }
 
 /// Scratch space, one copy for each thread. A task that holds it must not start a parallel loop.

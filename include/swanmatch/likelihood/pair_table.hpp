@@ -6,6 +6,7 @@
 #include <cstddef>
 #include <numeric>
 #include <span>
+#include <swanmatch/detail/sorting.hpp>
 #include <swanmatch/graph/types.hpp>
 #include <vector>
 
@@ -63,12 +64,5 @@ class pair_table {
   std::vector<std::size_t> start_;
   std::vector<scored_pair> pairs_;
 };
-
-/// Sorts by falling score, and equal scores by vertex, so that the order is the same everywhere.
-inline void sort_by_score(std::span<scored_pair> pairs) {
-  std::ranges::sort(pairs, [](const scored_pair& p, const scored_pair& q) {
-    return p.score != q.score ? p.score > q.score : vertex_pair{p.a, p.b} < vertex_pair{q.a, q.b};
-  });
-}
 
 }  // namespace swanmatch::detail

@@ -104,8 +104,8 @@ inline fitted_rates report_rates(const alignment& state) {
 inline match_result run_match(const compact_graph& a, const compact_graph& b, const match_options& options) {
   require_probability("the least confidence", options.min_confidence);
   require_probability("the level", options.level);
-    require(options.seed_error >= 0 && options.seed_error < 1, "the seed error must be at least 0 and below 1, not ",
-            options.seed_error);
+  require(options.seed_error >= 0 && options.seed_error < 1, "the seed error must be at least 0 and below 1, not ",
+          options.seed_error);
   const double needed = base_memory(a, b, options);
   require_memory("matching", needed, options.memory_limit);
   const run_monitor monitor(options.control);

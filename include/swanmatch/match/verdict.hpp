@@ -3,7 +3,6 @@
 /// Whether the best matching shows the graphs to be related.
 
 #include <algorithm>
-#include <boost/pending/disjoint_sets.hpp>
 #include <cmath>
 #include <numbers>
 #include <swanmatch/match/cascade.hpp>
@@ -12,11 +11,17 @@ namespace swanmatch::detail {
 
 /// The number of independent cycles among the common edges. Any two trees have large subtrees in common.
 inline std::size_t common_cycles(const alignment& state) {
-  boost::disjoint_sets_with_storage<> components(state.problem().size(0));
+  auto leader = identity_permutation(state.problem().size(0));
+  const auto find = [&](vertex v) {
+    while (leader[v] != v) v = leader[v] = leader[leader[v]];
+    return v;
+  };
   std::size_t cycles = 0;
   for (const auto [u, v] : intersection_graph(state.graph(0), state.graph(1), state.map()).edges()) {
-    cycles += components.find_set(u) == components.find_set(v) ? 1 : 0;
-    components.union_set(u, v);
+    const vertex first = find(u);
+    const vertex second = find(v);
+    cycles += first == second ? 1 : 0;
+    leader[first] = second;
   }
   return cycles;
 }

@@ -9,6 +9,7 @@
 #include <optional>
 #include <random>
 #include <span>
+#include <swanmatch/detail/sorting.hpp>
 #include <swanmatch/models/adversary.hpp>
 #include <vector>
 
@@ -98,7 +99,7 @@ struct hub_adversary {
     for (graph_editor* const editor : {&first, &second}) {
       const compact_graph& g = editor->original();
       auto order = detail::random_permutation(g.num_vertices(), engine);
-      std::ranges::stable_sort(order, std::greater{}, [&](vertex v) { return g.degree(v); });
+      detail::sort_by_falling(order, [&](vertex v) { return g.degree(v); });
       detail::corrupt_leading(*editor, order);
       detail::redraw_corrupt(*editor, edge_probability, engine);
     }

@@ -13,6 +13,7 @@
 #include <span>
 #include <swanmatch/detail/parallel.hpp>
 #include <swanmatch/detail/random.hpp>
+#include <swanmatch/detail/sorting.hpp>
 #include <swanmatch/patterns/search_plan.hpp>
 #include <swanmatch/patterns/tree_table.hpp>
 #include <vector>
@@ -55,7 +56,7 @@ class signed_tree_counter {
         branches_(table.forests_up_to(table.largest_branch() - 1)),
         messages_(2 * g.num_edges() * branches_),
         totals_(branches_) {
-    std::ranges::stable_sort(by_degree_, std::ranges::greater(), [&](vertex v) { return g.degree(v); });
+    sort_by_falling(by_degree_, [&](vertex v) { return g.degree(v); });
     std::vector<std::size_t> next(g.num_vertices());
     for (vertex u = 0; u < next.size(); ++u) {
       for (const vertex v : g.neighbors(u)) reverse_.push_back(g.first_slot(v) + next[v]++);

@@ -39,6 +39,13 @@ class alignment {
     reset(model_.vertices.seeds);
   }
 
+  // Out of line: the cascade copies and drops alignments in many places, and each is many vectors.
+  [[gnu::noinline]] alignment(const alignment&) = default;
+  [[gnu::noinline]] alignment(alignment&&) noexcept = default;
+  [[gnu::noinline]] alignment& operator=(const alignment&) = default;
+  [[gnu::noinline]] alignment& operator=(alignment&&) noexcept = default;
+  [[gnu::noinline]] ~alignment() = default;
+
   [[nodiscard]] const match_problem& problem() const { return *problem_; }
   [[nodiscard]] const compact_graph& graph(std::size_t side) const { return problem_->graph(side); }
   [[nodiscard]] const likelihood& model() const { return model_; }

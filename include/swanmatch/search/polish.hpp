@@ -3,7 +3,7 @@
 /// From a few right pairs, or a rough matching, to a local optimum of the posterior.
 
 #include <algorithm>
-#include <swanmatch/detail/sort_by_key.hpp>
+#include <swanmatch/detail/sorting.hpp>
 #include <swanmatch/search/growth.hpp>
 #include <swanmatch/search/heat_bath.hpp>
 

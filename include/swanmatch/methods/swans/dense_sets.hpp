@@ -17,6 +17,7 @@
 #include <swanmatch/detail/random.hpp>
 #include <swanmatch/graph/compact_graph.hpp>
 #include <swanmatch/run_control.hpp>
+#include <tuple>
 #include <vector>
 
 namespace swanmatch::detail {
@@ -184,9 +185,11 @@ class dense_set_lister {
     order.reserve(sets.size() + more.size());
     for (const dense_set& set : sets) order.push_back(&set);
     for (const dense_set& set : more) order.push_back(&set);
-    std::ranges::stable_sort(order, {}, [](const dense_set* set) { return std::pair(-set->excess, set->key); });
+    auto places = identity_permutation(order.size());
+    std::ranges::sort(places, {}, [&](vertex k) { return std::tuple(-order[k]->excess, order[k]->key, k); });
     std::vector<dense_set> merged;
-    for (const dense_set* set : order) {
+    for (const vertex place : places) {
+      const dense_set* set = order[place];
       if (merged.empty() || merged.back().key != set->key) merged.push_back(*set);
     }
     sets = std::move(merged);

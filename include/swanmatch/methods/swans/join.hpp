@@ -8,6 +8,7 @@
 #include <cstdint>
 #include <span>
 #include <swanmatch/detail/density.hpp>
+#include <swanmatch/detail/sorting.hpp>
 #include <swanmatch/graph/metrics.hpp>
 #include <swanmatch/methods/swans/dense_sets.hpp>
 #include <swanmatch/methods/swans/swan.hpp>
@@ -113,7 +114,7 @@ class sighting_list {
   static constexpr std::size_t capacity = 1024;
 
   void trim() {
-    std::ranges::stable_sort(best_, std::greater{}, &sighting::log_odds);
+    sort_by_falling(best_, [](const sighting& seen) { return seen.log_odds; });
     if (best_.size() < capacity) return;
     best_.resize(capacity);
     floor_ = best_.back().log_odds;

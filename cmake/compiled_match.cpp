@@ -1,0 +1,1 @@
+#include <swanmatch/match/compiled.hpp>
