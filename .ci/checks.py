@@ -16,6 +16,14 @@ FLAGS = ["-std=c++20", "-Wall", "-Wextra", "-Wpedantic", "-Wshadow", "-Werror", 
 SEPARATE = "-DSWANMATCH_SEPARATE_COMPILATION"
 PARSE = ["g++", "-fsyntax-only", *FLAGS]
 
+# Only the real main may leave out its return.
+PROGRAM = """#pragma GCC diagnostic push
+#pragma GCC diagnostic ignored "-Wreturn-type"
+namespace program{number} {{
+{include}
+}}
+#pragma GCC diagnostic pop"""
+
 
 class Job(NamedTuple):
     name: str
@@ -38,13 +46,13 @@ def joined(name: str, files: list[Path]) -> str:
     lines = [line for path in programs for line in path.read_text().splitlines() if line.startswith("#include <")]
     for number, path in enumerate(files):
         include = f'#include "{path}"'
-        lines.append(f"namespace program{number} {{\n{include}\n}}" if path in programs else include)
+        lines.append(PROGRAM.format(number=number, include=include) if path in programs else include)
     return written(name, "\n".join(dict.fromkeys(lines)) + "\n")
 
 
 def tidy() -> list[Job]:
     alone = [ROOT / "tests/patterns/nauty/oracle.cpp", ROOT / "tests/io/fuzz/readers.cpp",
-             ROOT / "cli/support/arguments.cpp"]
+             ROOT / "cli/support/arguments.cpp", ROOT / "examples/own_type.cpp"]
     catch_main = ROOT / "tests/support/main.cpp"  # Two lines, which expand to all of Catch2.
     groups = {"tests": sources("tests", "cmake"), "cli": sources("cli"), "programs": sources("examples", "benchmarks")}
     files = [joined(name, [path for path in group if path not in [*alone, catch_main]])

@@ -11,6 +11,7 @@
 #include <swanmatch/baselines/canonical_labelling.hpp>
 #include <swanmatch/baselines/degree_profile.hpp>
 #include <swanmatch/baselines/grampa.hpp>
+#include <swanmatch/detail/sorting.hpp>
 #include <swanmatch/estimators/k_core.hpp>
 #include <swanmatch/estimators/max_overlap.hpp>
 #include <swanmatch/match.hpp>
@@ -94,7 +95,7 @@ bool theorem_3_3() {
       match_result result = match(bad.first, bad.second);
       whole += precision(result.map, pair.truth) / trials;
       auto order = detail::identity_permutation(500);
-      std::ranges::stable_sort(order, {}, [&](vertex v) { return result.confidence[v]; });
+      detail::sort_by_falling(order, [&](vertex v) { return -result.confidence[v]; });
       for (const vertex v : std::span(order).first(250)) result.map.remove(v);
       half += precision(result.map, pair.truth) / trials;
     }
@@ -171,7 +172,7 @@ matching decoy_alignment(const corrupted_pair<>& bad) {
     }
     for (const vertex v : taken) rank[v] = g.num_vertices();
     auto order = detail::identity_permutation(g.num_vertices());
-    std::ranges::stable_sort(order, {}, [&](vertex v) { return rank[v]; });
+    detail::sort_by_falling(order, [&](vertex v) { return -static_cast<double>(rank[v]); });
     return matching::from_partners(order, order.size());
   };
   return compose(by_role(bad.first, bad.first_corrupt).inverse(), by_role(bad.second, bad.second_corrupt));

@@ -72,6 +72,9 @@ struct outcome {
       const auto expected = std::llround(mean_confidence().value_or(0) * static_cast<double>(result.map.size()));
       said.push_back("The graphs are related. About " + std::to_string(expected) + " of the " +
                      std::to_string(result.map.size()) + " pairs should be right.");
+    } else if (has_verdict && result.stopped == stop_reason::converged) {
+      said.emplace_back(
+          "The graphs are the same but for their names. They are too small or too plain to rule out chance.");
     } else if (has_verdict) {
       said.emplace_back(
           "No correspondence was found. Unrelated graphs could agree this well, so do not rely on the pairs.");

@@ -1,6 +1,7 @@
 #include <catch2/catch.hpp>
 #include <cmath>
 #include <swanmatch/belief/edge_pairs.hpp>
+#include <swanmatch/belief/mean_field.hpp>
 #include <swanmatch/models/erdos_renyi.hpp>
 #include <swanmatch/search/moves.hpp>
 #include <swanmatch/search/posterior.hpp>
@@ -140,6 +141,17 @@ TEST_CASE("the beliefs of all pairs of edges sum to one and single out the truth
   for (const scored_pair& entry : chances) total += entry.score;
   CHECK(total == Approx(101).epsilon(0.02));
   CHECK(accuracy(likeliest_matching(problem, chances), problem.hide(pair.truth.pairs())) > 0.9);
+}
+
+TEST_CASE("the mean field spreads from its anchors, and keeps them") {
+  const auto pair = sample_correlated(correlated_er::with_mean_degree(150, 12, 0.7), 1);
+  auto seeds = pair.truth.pairs();
+  seeds.resize(30);
+  const match_problem problem(pair.first, pair.second, {.seeds = seeds});
+  const auto map =
+      likeliest_matching(problem, cool_mean_field(alignment(problem, problem.first_guess()), run_monitor()));
+  CHECK(overlap(map, problem.hide(seeds)) == 30);
+  CHECK(accuracy(map, problem.hide(pair.truth.pairs())) > 0.95);
 }
 
 }  // namespace kernels_test

@@ -86,12 +86,9 @@ class edge_pair_beliefs {
 
   /// The pairs of probability above `least`.
   [[nodiscard]] std::vector<scored_pair> likely_pairs(double least) const {
-    return parallel_collect<scored_pair>(rows_.size(), 64, [&](std::size_t row, std::vector<scored_pair>& out) {
-      for (std::size_t p = 0; p < second_.vertices.size(); ++p) {
-        const float chance = chance_.entries(row)[p];
-        if (chance > least) out.push_back({rows_[row], second_.vertices[p], chance});
-      }
-    });
+    auto pairs = chance_.entries_above(static_cast<float>(least));
+    for (scored_pair& pair : pairs) pair = {rows_[pair.a], second_.vertices[pair.b], pair.score};
+    return pairs;
   }
 
  private:
@@ -111,6 +108,7 @@ class edge_pair_beliefs {
   void count_anchored_witnesses() {
     const alignment& anchors = rest_.anchors();
     std::vector<double> column_terms;
+    column_terms.reserve(width_);
     for (const vertex x : second_.vertices) column_terms.push_back(rest_.log_all_missed(1, x));
     parallel_for(rows_.size(), 16, [&](std::size_t row) {
       const vertex i = rows_[row];

@@ -9,6 +9,7 @@
 #include <span>
 #include <swanmatch/dense/wide_packet.hpp>
 #include <swanmatch/detail/parallel.hpp>
+#include <swanmatch/graph/types.hpp>
 #include <vector>
 
 namespace swanmatch::detail {
@@ -78,6 +79,16 @@ class lane_matrix {
       transpose_tile(in, tile);
       for (std::size_t k = 0; k < lane_count; ++k) row(strip * lane_count + k)[tile] = in[tile * lane_count + k];
     }
+  }
+
+  /// The entries above `least`, by row and column.
+  [[nodiscard]] std::vector<scored_pair> entries_above(float least) const {
+    return parallel_collect<scored_pair>(rows_, 64, [&](std::size_t i, std::vector<scored_pair>& out) {
+      const auto values = entries(i);
+      for (vertex j = 0; j < columns_; ++j) {
+        if (values[j] > least) out.push_back({static_cast<vertex>(i), j, values[j]});
+      }
+    });
   }
 
  private:

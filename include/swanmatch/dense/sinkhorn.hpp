@@ -65,7 +65,7 @@ class sinkhorn {
     constexpr float lowest = std::numeric_limits<float>::lowest() / 2;
     const auto row = matrix.row(i);
     std::ranges::fill(scalars(row).subspan(matrix.columns()), lowest);
-    lanes largest = lanes(slack ? 0 : lowest);
+    lanes largest(slack ? 0 : lowest);
     for (std::size_t s = 0; s < row.size(); ++s) {
       row[s] += potentials_[s];
       largest = largest.max(row[s]);

@@ -13,7 +13,7 @@ concept printable = requires(std::ostream& out, const T& value) { out << value; 
 
 /// Throws std::invalid_argument, whose message is the parts joined.
 template <printable... Parts>
-[[noreturn, gnu::cold, gnu::noinline]] void reject(Parts... parts) {
+[[noreturn, gnu::cold, gnu::noinline]] void reject(const Parts&... parts) {
   std::ostringstream message;
   (message << ... << parts);
   throw std::invalid_argument(message.str());

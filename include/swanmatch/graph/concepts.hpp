@@ -81,6 +81,7 @@ struct graph_traits<G> {
     requires requires(G g, const vertex* first) { g.emplace_back(first, first); }
   {
     G g;
+    if constexpr (requires { g.reserve(0); }) g.reserve(source.num_vertices());
     for (std::size_t v = 0; v < source.num_vertices(); ++v) {
       g.emplace_back(source.neighbors(v).begin(), source.neighbors(v).end());
     }

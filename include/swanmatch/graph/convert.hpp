@@ -52,8 +52,11 @@ class vertex_index {
   }
 
  private:
+  using hash = std::conditional_t<std::default_initializable<std::hash<descriptor_type>>, std::hash<descriptor_type>,
+                                  boost::hash<descriptor_type>>;
+
   std::vector<descriptor_type> descriptors_;
-  std::unordered_map<descriptor_type, vertex, boost::hash<descriptor_type>> positions_;
+  std::unordered_map<descriptor_type, vertex, hash> positions_;
   bool numbered_ = std::integral<descriptor_type>;
 };
 
@@ -99,7 +102,13 @@ inline compact_graph to_compact(compact_graph&& g, arc_properties /*wanted*/ = {
 
 /// A graph of type `G` with the edges of `source`.
 template <buildable_graph G>
-G from_compact(compact_graph source) {
+G from_compact(const compact_graph& source) {
+  return graph_traits<G>::build(source);
+}
+
+/// The same, without a copy where `G` can take the graph over.
+template <buildable_graph G>
+G from_compact(compact_graph&& source) {
   return graph_traits<G>::build(std::move(source));
 }
 

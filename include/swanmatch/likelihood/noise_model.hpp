@@ -73,7 +73,7 @@ class noise_model {
     }
     const double keep = std::sqrt(rates_.keep[0] * rates_.keep[1]);
     coincidence_ = keep * std::sqrt(size_[0] * size_[1] / (mean_[0] * mean_[1]));
-    common_degree_ = std::min(keep * std::sqrt(mean_[0] * mean_[1]) * rates.sound_share, std::min(mean_[0], mean_[1]));
+    common_degree_ = std::min({keep * std::sqrt(mean_[0] * mean_[1]) * rates.sound_share, mean_[0], mean_[1]});
     union_degree_ = mean_[0] + mean_[1] - common_degree_;
     together_ = moments(union_degree_, 2 * alone_[0].size());
     const double pairs = std::clamp(rates.pairs, 0.5, std::min(size_[0], size_[1]));

@@ -19,7 +19,7 @@ inline void sort_by_pair(std::span<scored_pair> pairs) {
   const auto before = [](const scored_pair& p, const scored_pair& q) {
     return p.a != q.a ? p.a < q.a : p.b < q.b || (p.b == q.b && p.score > q.score);
   };
-  if (!std::is_sorted(pairs.begin(), pairs.end(), before)) std::sort(pairs.data(), pairs.data() + pairs.size(), before);
+  if (!std::ranges::is_sorted(pairs, before)) std::sort(pairs.data(), pairs.data() + pairs.size(), before);
 }
 
 /// A sparse matrix of scores. Each row is sorted by the second vertex.

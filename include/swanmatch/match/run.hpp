@@ -3,10 +3,13 @@
 /// One whole match: search, verdict, sampling, answer.
 
 #include <algorithm>
+#include <limits>
+#include <optional>
 #include <swanmatch/dense/planted_hubs.hpp>
 #include <swanmatch/detail/memory.hpp>
 #include <swanmatch/match/answer.hpp>
 #include <swanmatch/match/cascade.hpp>
+#include <swanmatch/match/chances.hpp>
 #include <swanmatch/match/objective.hpp>
 #include <swanmatch/match/verdict.hpp>
 
@@ -51,43 +54,16 @@ inline double search_and_test(cascade& search, double locality, const run_monito
   return news ? p_value(search, locality, monitor) : early;
 }
 
-/// The chances of the pairs, and how they were sampled.
-struct pair_chances {
-  sampling_plan plan{.sweeps = 0};
-  pair_table table{};
-  double soundness = 1;  ///< The factor on every chance for what no sampling of this model can show.
-};
-
-inline pair_chances estimate_chances(const hypothesis& best, double locality, bool worth_sampling,
-                                     const run_monitor& monitor) {
-  const match_problem& problem = best.state.problem();
-  pair_chances chances;
-  // After a belief propagation on all pairs of edges, a few per cent of its cost is well spent here.
-  const double edge_pairs =
-      best.beliefs.empty() ? 0 : static_cast<double>(problem.graph(0).num_edges() * problem.graph(1).num_edges());
-  if (worth_sampling) chances.plan = plan_sampling(best.state, locality, 3e6 * effort_for(problem) + 0.05 * edge_pairs);
-  monitor.report("sampling", 0);
-  chances.table = sample_marginals(best.state, chances.plan, problem.seed(), monitor);
-  // Single moves seldom carry a whole subtree across, and belief propagation is too sure on clusters.
-  if (!best.beliefs.empty() && chances.plan.rule.beta > 0.8) {
-    auto blend = chances.table.list();
-    blend.insert(blend.end(), best.beliefs.begin(), best.beliefs.end());
-    for (scored_pair& pair : blend) pair.score /= 2;
-    chances.table = pair_table(problem.size(0), std::move(blend));
-  }
-  // Noise that follows the clusters can put a wrong partner firmly ahead.
-  const auto& keep = best.state.model().noise.rates().keep;
-  chances.soundness = 1 - (1 - chances.plan.rule.beta) * (1 - std::max(keep[0], keep[1])) / 3;
-  return chances;
-}
-
 /// The matching to return: the one with the most right pairs in expectation, completed.
 inline matching decide(const hypothesis& best, const pair_chances& chances, const match_options& options,
                        const run_monitor& monitor) {
   alignment state = best.state;
   const bool well_sampled = best.stage && chances.plan.sweeps >= 6;
-  if (well_sampled) state.reset(likeliest_matching(state.problem(), chances.table.list()));
-  complete(state, well_sampled && best.evidence > 0 ? move_rule{.least_gain = 6} : greedy_rule, options.seed, monitor);
+  if (well_sampled || chances.cautious) state.reset(likeliest_matching(state.problem(), chances.table.list()));
+  move_rule rule = greedy_rule;
+  if (well_sampled && best.evidence > 0) rule.least_gain = 6;  // Only what clearly breaks edges is undone.
+  if (chances.cautious) rule.least_gain = std::numeric_limits<double>::infinity();
+  complete(state, rule, options.seed, monitor);
   if (options.objective == match_objective::likelihood) return state.map();
   run_control control = options.control;
   if (control.time_limit) *control.time_limit = std::max(0.0, *control.time_limit - monitor.elapsed());
@@ -128,9 +104,12 @@ inline match_result run_match(const compact_graph& a, const compact_graph& b, co
   result.verdict.p_value =
       options.seeds.empty() ? by_search : std::min(1.0, 2 * std::min(by_search, p_value_of_seeds(problem)));
   result.verdict.related = result.verdict.p_value <= options.level;
+  const bool astray = result.verdict.related && by_search > options.level && !isomorphism &&
+                      options.objective == match_objective::likelihood;
+  const auto cautious = astray ? chances_near_seeds(problem, limits) : std::nullopt;
   // Graphs may be too small or too plain to be significant, and yet be the same graph.
-  const double trust = isomorphism ? 1 : trust_in(by_search);
-  const pair_chances chances = estimate_chances(best, locality, trust > 0, monitor);
+  const double trust = isomorphism || cautious ? 1 : trust_in(by_search);
+  const pair_chances chances = cautious ? *cautious : estimate_chances(best, locality, trust > 0, monitor);
   const matching map = decide(best, chances, options, monitor);
   const answer_writer writer(problem, classes, chances.table, trust * chances.soundness);
   writer.write_pairs(map, options.min_confidence, result);

@@ -51,7 +51,7 @@ class colouring {
     touched_ = order_;
     split_touched();
     // Only the cells next to a vertex that is not alone can still split anything.
-    std::fill(queued_.begin(), queued_.end(), false);
+    queued_.assign(queued_.size(), false);
     queue_.clear();
     for (vertex v = 0; v < order_.size(); ++v) {
       if (members(cell_[v]).size() == 1) continue;
@@ -122,10 +122,11 @@ class colouring {
 
   bool refine(const colouring* model) {
     bool agrees = true;
-    for (std::size_t next = 0; next < queue_.size(); ++next) {
-      queued_[queue_[next]] = false;
+    for (std::size_t next = 0; next < queue_.size();) {  // The queue grows meanwhile.
+      const vertex splitter = queue_[next++];
+      queued_[splitter] = false;
       if (!agrees || splits_.size() + 1 == order_.size()) continue;
-      for (const vertex v : members(queue_[next])) {
+      for (const vertex v : members(splitter)) {
         work_ += static_cast<double>(graph_->degree(v) + 1);
         for (const vertex w : graph_->neighbors(v)) {
           if (key_[w]++ == 0) touched_.push_back(w);
