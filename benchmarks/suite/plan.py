@@ -26,7 +26,7 @@ FAMILIES = {
 }
 
 # The share of a time budget that each kind of job gets, in the order in which they run.
-SHARES = {"scaling": 0.17, "threads": 0.04, "noise": 0.05, "data": 0.22, "micro": 0.27, "peers": 0.25}
+SHARES = {"scaling": 0.06, "threads": 0.03, "noise": 0.04, "data": 0.32, "micro": 0.25, "peers": 0.3}
 
 
 @dataclass(frozen=True)
@@ -41,7 +41,7 @@ class Scale:
     budget: float
 
 
-QUICK = Scale(1, 400, [1000, 10_000, 100_000, 1_000_000], 10, 10, 0.05, 15, 510)
+QUICK = Scale(1, 400, [1000, 10_000, 100_000, 1_000_000], 30, 10, 0.05, 15, 600)
 FULL = Scale(5, 1000, [1000, 3000, 10_000, 30_000, 100_000, 300_000, 1_000_000], 600, 300, 0.5, 600, float("inf"))
 
 
