@@ -68,6 +68,9 @@ struct outcome {
     if (result.stopped == stop_reason::time_limit) {
       said.emplace_back("The time limit was reached. These are the best pairs so far.");
     }
+    if (result.stopped == stop_reason::memory_limit) {
+      said.emplace_back("The memory limit cut the search short. A larger --memory may find what this run did not.");
+    }
     if (has_verdict && result.verdict.related) {
       const auto expected = std::llround(mean_confidence().value_or(0) * static_cast<double>(result.map.size()));
       said.push_back("The graphs are related. About " + std::to_string(expected) + " of the " +

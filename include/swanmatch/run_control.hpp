@@ -18,6 +18,7 @@ enum class stop_reason : std::uint8_t {
   iteration_limit,  ///< The method used up its steps.
   time_limit,       ///< run_control::time_limit passed.
   cancelled,        ///< run_control::cancel asked for it.
+  memory_limit,     ///< Nothing was found, and more memory would have allowed more to be tried.
   no_signal,        ///< The method found nothing to build on.
 };
 
@@ -28,6 +29,7 @@ constexpr std::string_view to_string(stop_reason reason) {
     case stop_reason::iteration_limit: return "iteration_limit";
     case stop_reason::time_limit: return "time_limit";
     case stop_reason::cancelled: return "cancelled";
+    case stop_reason::memory_limit: return "memory_limit";
     case stop_reason::no_signal: break;
   }
   return "no_signal";

@@ -129,4 +129,9 @@ TEST_CASE("a time limit and cancellation return a whole matching, and progress i
   CHECK(match(pair.first, pair.second, {.control = control}).stopped == stop_reason::cancelled);
 }
 
+TEST_CASE("a search that fails for want of memory says so") {
+  const auto pair = sample(1000, 10, 0.75);
+  CHECK(match(pair.first, pair.second, {.memory_limit = 1'000'000}).stopped == stop_reason::memory_limit);
+}
+
 }  // namespace recovery_test

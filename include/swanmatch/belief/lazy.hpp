@@ -23,12 +23,19 @@ class lazy_beliefs {
     take_stock();
   }
 
-  /// How many active pairs fit in so many bytes.
-  [[nodiscard]] std::size_t most_active(double memory) const {
+  /// The bytes that so many active pairs take.
+  static double memory(const alignment& anchors, double active_pairs) {
+    const noise_model& noise = anchors.model().noise;
+    const double each = 2 * sizeof(active_pair) + 96 + 6 * std::min(noise.mean_degree(0) + noise.mean_degree(1), 128.0);
+    return 40 * static_cast<double>(anchors.problem().size(0) + anchors.problem().size(1)) + each * active_pairs;
+  }
+
+  /// How many active pairs fit in so many bytes, and are worth having.
+  [[nodiscard]] std::size_t most_active(double bytes) const {
+    const double fixed = memory(rest_.anchors(), 0);
     const auto vertices = static_cast<double>(active_.at[0].size() + active_.at[1].size());
-    const double each = 2 * sizeof(active_pair) + 128 +
-                        16 * std::min(rest_.noise().mean_degree(0) + rest_.noise().mean_degree(1), 128.0);
-    return static_cast<std::size_t>(std::clamp((memory - 64 * vertices) / each, 0.0, 4 * vertices + 2e5));
+    return static_cast<std::size_t>(
+        std::clamp((bytes - fixed) / (memory(rest_.anchors(), 1) - fixed), 0.0, 4 * vertices + 2e5));
   }
 
   /// Activates and evaluates those of the pairs that are new and affordable.
@@ -57,7 +64,7 @@ class lazy_beliefs {
 
   /// Expands the likeliest pairs, at least `beam` of them, then updates all that matter, the youngest
   /// first and back again. Returns how many it expanded.
-  std::size_t advance(std::size_t beam, double memory) {
+  std::size_t advance(std::size_t beam, double bytes) {
     std::vector<scored_pair> queue;  // Of numbers, with their chances.
     const double least = confident_ > 200 ? 0.02 : 1e-4;
     for (const std::uint32_t id : alive_) {
@@ -65,7 +72,7 @@ class lazy_beliefs {
         queue.push_back({id, 0, active_.pairs[id].chance});
     }
     sort_by_score(queue);
-    const std::size_t room = most_active(memory) - std::min(most_active(memory), alive_.size());
+    const std::size_t room = most_active(bytes) - std::min(most_active(bytes), alive_.size());
     const std::size_t take = std::min({queue.size(), room / 64, std::max(beam, confident_ * 3 / 10)});
     const double bar = take == 0 ? 0.1 : std::min(queue[take - 1].score, 0.1);
     std::vector<std::uint32_t> chosen;

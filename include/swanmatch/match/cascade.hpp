@@ -38,7 +38,7 @@ class cascade {
       step.worthwhile = step.method == method && (step.worthwhile || first_form);
     }
     const auto first = std::ranges::find_if(stages_, &stage::worthwhile);
-    if (first == stages_.end()) return;
+    if (first == stages_.end() || method == match_method::lazy) return;
     require(first->memory <= limits.memory, "method ", to_string(method), " needs ", std::ceil(first->memory / 1e6),
             " MB more than the graphs do, and the memory limit leaves ", std::floor(limits.memory / 1e6),
             " MB; method lazy fits");
@@ -88,6 +88,9 @@ class cascade {
     return attempt(k, std::move(model)).rough_edges;
   }
 
+  /// Whether a stage was skipped or cramped for want of memory.
+  [[nodiscard]] bool starved() const { return starved_; }
+
   [[nodiscard]] const hypothesis& best() const { return best_; }
   [[nodiscard]] const std::vector<match_method>& methods() const { return methods_; }
 
@@ -111,7 +114,9 @@ class cascade {
 
   void run_stage(std::size_t k) {
     const stage& step = stages_[k];
-    if (!step.worthwhile || step.memory > limits_.memory || perfect() || limits_.monitor.interrupted()) return;
+    if (!step.worthwhile || perfect() || limits_.monitor.interrupted()) return;
+    starved_ = starved_ || step.memory > limits_.memory;
+    if (step.memory > limits_.memory && step.method != match_method::lazy) return;
     if (methods_.empty() || methods_.back() != step.method) methods_.push_back(step.method);
     hypothesis fresh = attempt(k, problem_.first_guess());
     if (promising(fresh)) hard_ = repair(fresh);
@@ -191,6 +196,7 @@ class cascade {
   std::vector<match_method> methods_;
   std::size_t next_ = 0;
   bool hard_ = true;
+  bool starved_ = false;
 };
 
 }  // namespace swanmatch::detail

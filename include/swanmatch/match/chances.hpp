@@ -40,7 +40,7 @@ inline pair_chances estimate_chances(const hypothesis& best, double locality, bo
   return chances;
 }
 
-/// Where the seeds show the graphs to be related and the search does not, it has run into a wrong optimum,
+/// Where the seeds show the graphs to be related and the search barely does, it has run into a wrong optimum,
 /// and cautious beliefs around the seeds are the better guess. They know nothing of vertices that have no
 /// partner, so they are believed by half.
 inline std::optional<pair_chances> chances_near_seeds(const match_problem& problem, const stage_limits& limits) {

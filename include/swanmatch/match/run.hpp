@@ -101,11 +101,13 @@ inline match_result run_match(const compact_graph& a, const compact_graph& b, co
   const hypothesis& best = search.best();
 
   match_result result{.rates = report_rates(best.state), .methods = search.methods()};
-  result.verdict.p_value =
-      options.seeds.empty() ? by_search : std::min(1.0, 2 * std::min(by_search, p_value_of_seeds(problem)));
+  const double by_seeds = options.seeds.empty() ? 1 : p_value_of_seeds(problem);
+  result.verdict.p_value = options.seeds.empty() ? by_search : std::min(1.0, 2 * std::min(by_search, by_seeds));
   result.verdict.related = result.verdict.p_value <= options.level;
-  const bool astray = result.verdict.related && by_search > options.level && !isomorphism &&
-                      options.objective == match_objective::likelihood;
+  const bool thin =
+      by_search > options.level || (locality > 0.5 && best.evidence < 0.4 * static_cast<double>(best.rough_edges));
+  const bool astray =
+      thin && by_seeds <= options.level && !isomorphism && options.objective == match_objective::likelihood;
   const auto cautious = astray ? chances_near_seeds(problem, limits) : std::nullopt;
   // Graphs may be too small or too plain to be significant, and yet be the same graph.
   const double trust = isomorphism || cautious ? 1 : trust_in(by_search);
@@ -116,8 +118,9 @@ inline match_result run_match(const compact_graph& a, const compact_graph& b, co
   writer.write_suspicion(result);
   if (options.candidates > 0) writer.write_candidates(map, options.candidates, result);
   result.common_edges = common_edges(a, b, result.map);
-  result.stopped = monitor.interruption().value_or(result.verdict.related || isomorphism ? stop_reason::converged
-                                                                                         : stop_reason::no_signal);
+  const stop_reason failure = search.starved() ? stop_reason::memory_limit : stop_reason::no_signal;
+  result.stopped =
+      monitor.interruption().value_or(result.verdict.related || isomorphism ? stop_reason::converged : failure);
   return result;
 }
 

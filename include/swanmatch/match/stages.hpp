@@ -15,8 +15,8 @@ namespace swanmatch::detail {
 struct stage {
   match_method method = match_method::automatic;
   std::function<void(alignment&, std::vector<scored_pair>&)> ignite;  ///< It may also leave the chances of pairs.
-  double memory = 0;                                                  ///< The bytes that it cannot do without.
-  bool worthwhile = true;                                             ///< Whether the cascade tries it unasked.
+  double memory = 0;          ///< The bytes that it needs. The lazy stages try with fewer.
+  bool worthwhile = true;     ///< Whether the cascade tries it unasked.
   bool trusts_prior = false;  ///< The others start without it, so that a prior of pure noise cannot mislead them.
   bool second_look = false;   ///< It starts from the noise of a matching that came close, and runs only then.
   bool thorough = false;      ///< Whether it may do better than a stage that has already found the graphs related.
@@ -57,6 +57,7 @@ inline std::vector<stage> plan_stages(const alignment& blank, const stage_limits
   const auto size = static_cast<double>(problem.size(1));
   const double degree = std::min(noise.mean_degree(0), noise.mean_degree(1));
   const bool sparse = degree < 24;
+  const double lazy_memory = lazy_beliefs::memory(blank, size * std::min(8.0, 200 / (degree * degree)));
   const auto profiles = [&](profile_settings settings, bool worthwhile) {
     return stage{match_method::profiles,
                  [&limits, settings](alignment& state, auto&) { ignite_from_profiles(state, settings, limits); },
@@ -67,8 +68,8 @@ inline std::vector<stage> plan_stages(const alignment& blank, const stage_limits
     const tree_settings settings{retention, static_cast<std::size_t>(12 * std::pow(size * effort, 0.25)),
                                  effort * std::min(1e8, 1e5 * size)};
     return stage{match_method::lazy,
-                 [&limits, settings](alignment& state, auto&) { ignite_from_trees(state, settings, limits); }, 0,
-                 worthwhile};
+                 [&limits, settings](alignment& state, auto&) { ignite_from_trees(state, settings, limits); },
+                 lazy_memory, worthwhile};
   };
   std::vector<stage> stages;
   const auto knowledge = [&](double retention) {
