@@ -96,11 +96,11 @@ class mean_field {
 
 /// The chances of the pairs after cooling to where the beliefs begin to set.
 inline std::vector<scored_pair> cool_mean_field(const alignment& anchors, const run_monitor& monitor) {
-  constexpr int sweeps = 10;
+  constexpr int sweeps = 14;
   mean_field beliefs(anchors);
   for (int sweep = 0; sweep < sweeps && !monitor.interrupted(); ++sweep) {
     monitor.report("mean field", static_cast<double>(sweep) / sweeps);
-    beliefs.sweep(2 * std::pow(4.5F, static_cast<float>(sweep) / (sweeps - 1)));
+    beliefs.sweep(2 * std::pow(3.25F, static_cast<float>(sweep) / (sweeps - 1)));
   }
   return beliefs.likely_pairs(2e-3F);
 }

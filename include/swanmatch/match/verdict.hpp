@@ -46,12 +46,19 @@ inline double log_evidence_nearby(alignment state, const run_monitor& monitor) {
   return log_evidence(state) + entropy;
 }
 
-/// The p-value from the edges among the seeds that hold, which no search has chosen.
+/// The p-value from the edges among the seeds, which no search has chosen: a Chernoff bound on the number
+/// that are common, if the second graph joins vertices in proportion to their degrees.
 inline double p_value_of_seeds(const match_problem& problem) {
-  if (!problem.first_guess().vertices.seeds_hold || problem.first_guess().vertices.seeds.size() == 0) return 1;
-  alignment seeds(problem, problem.first_guess());
-  seeds.set_rates(seeds.measured_rates());
-  return std::exp(-std::max(log_evidence(seeds), 0.0));
+  const matching& seeds = problem.first_guess().vertices.seeds;
+  const compact_graph& second = problem.graph(1);
+  double common = 0;
+  double expected = 0;
+  for (const auto [u, v] : problem.graph(0).edges()) {
+    if (seeds[u] == unmatched || seeds[v] == unmatched) continue;
+    common += second.has_edge(seeds[u], seeds[v]) ? 1 : 0;
+    expected += std::min(1.0, share(second.degree(seeds[u]) * second.degree(seeds[v]), 2 * second.num_edges()));
+  }
+  return common <= expected ? 1 : std::exp(common - expected - common * std::log(common / expected));
 }
 
 /// The p-value against independent graphs with the degrees of these two.
