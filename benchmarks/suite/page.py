@@ -143,7 +143,8 @@ def conversion(micro: dict[str, Record], matches: dict[str, Row]) -> list[str]:
             share = f"{2 * run['seconds'] / seconds[size]:.1%}" if size in seconds else ""
             lines.append([f"`{name}`", number(1000 * run["seconds"]), share])
     return ["## Conversion from other graph types",
-            "Mean degree 10. The last column is two conversions over the match of that size above.",
+            "Mean degree 10. The last column is two conversions over the match of that size above. With two threads "
+            "they run side by side, and add about half of that. A matrix takes time in n², whatever its edges.",
             table(["type / vertices", "ms", "added to a match"], lines) if lines else NOTHING]
 
 

@@ -30,10 +30,11 @@ template <graph A, graph B>
 match_result match(const A& a, const B& b, const match_options& options = {}) {
   const arc_properties wanted{.directed = options.directed, .weighted = options.weighted};
   return detail::with_threads(options.control.threads, [&] {
+    const detail::compact_pair graphs(a, b, wanted);
 #ifdef SWANMATCH_SEPARATE_COMPILATION
-    return detail::compiled_match(to_compact(a, wanted), to_compact(b, wanted), options);
+    return detail::compiled_match(graphs.first(), graphs.second(), options);
 #else
-    return detail::run_match(to_compact(a, wanted), to_compact(b, wanted), options);
+    return detail::run_match(graphs.first(), graphs.second(), options);
 #endif
   });
 }

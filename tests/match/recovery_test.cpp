@@ -102,6 +102,7 @@ TEST_CASE("independent graphs from one model are not related") {
   CHECK_FALSE(result.verdict.related);
   CHECK(result.stopped == stop_reason::no_signal);
   CHECK(std::ranges::max(result.confidence) < 0.9);
+  CHECK_FALSE(match(draw(1), draw(2), {.start = result.map.pairs()}).verdict.related);
   const auto copy = noisy_copy(draw(1), {.drop = 0.1});
   CHECK(test_correlation(copy.first, copy.second).related);
 }

@@ -100,6 +100,40 @@ inline const compact_graph& to_compact(const compact_graph& g, arc_properties /*
 /// A temporary is moved, so that the result never dangles.
 inline compact_graph to_compact(compact_graph&& g, arc_properties /*wanted*/ = {}) { return std::move(g); }
 
+namespace detail {
+
+/// The compact forms of two graphs, which are converted side by side. It refers to those that are compact already.
+class compact_pair {
+ public:
+  template <graph A, graph B>
+  compact_pair(const A& a, const B& b, arc_properties wanted) {
+    parallel_invoke([&] { first_ = view(a, wanted, first_copy_); }, [&] { second_ = view(b, wanted, second_copy_); });
+  }
+  compact_pair(const compact_pair&) = delete;
+  compact_pair& operator=(const compact_pair&) = delete;
+
+  [[nodiscard]] const compact_graph& first() const { return *first_; }
+  [[nodiscard]] const compact_graph& second() const { return *second_; }
+
+ private:
+  template <graph G>
+  static const compact_graph* view(const G& g, arc_properties wanted, compact_graph& copy) {
+    if constexpr (std::same_as<G, compact_graph>) {
+      return &g;
+    } else {
+      copy = to_compact(g, wanted);
+      return &copy;
+    }
+  }
+
+  compact_graph first_copy_;
+  compact_graph second_copy_;
+  const compact_graph* first_ = nullptr;
+  const compact_graph* second_ = nullptr;
+};
+
+}  // namespace detail
+
 /// A graph of type `G` with the edges of `source`.
 template <buildable_graph G>
 G from_compact(const compact_graph& source) {

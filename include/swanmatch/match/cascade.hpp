@@ -60,7 +60,7 @@ class cascade {
 
   /// Runs the stages until one finds the graphs related.
   void find() {
-    for (; next_ < stages_.size() && (!found() || !best_.stage); ++next_) {
+    for (; next_ < stages_.size() && (!found() || successes_.empty()); ++next_) {
       if (!stages_[next_].second_look || promising(best_)) run_stage(next_);
     }
     if (!std::isfinite(best_.evidence)) consider(rough(best_.state));
@@ -110,6 +110,12 @@ class cascade {
   [[nodiscard]] bool conserves_all(const alignment& state) const {
     return state.model().vertices.prior.table().empty() && state.model().edges.empty() &&
            state.common_edges() == problem_.fewer_edges();
+  }
+
+  /// Whether one graph seems to lie inside the other, so that the edges which are missed are the search's fault.
+  [[nodiscard]] static bool nearly_inside(const hypothesis& guess) {
+    const auto& keep = guess.state.model().noise.rates().keep;
+    return std::max(keep[0], keep[1]) > 0.985 && std::min(keep[0], keep[1]) < 0.97;
   }
 
   void run_stage(std::size_t k) {
@@ -171,7 +177,7 @@ class cascade {
          ++round) {
       const std::uint64_t seed = mix(problem_.seed(), static_cast<std::uint64_t>(round));
       alignment state = guess.state;
-      if (effort < 0.5 && static_cast<double>(common) > 0.991 * edges) break;
+      if (effort < 0.5 && static_cast<double>(common) > 0.994 * edges) break;
       if (!mend(state, effort, seed, limits_)) break;
       hypothesis next = rough(std::move(state));
       const double gain = next.evidence - guess.evidence;
@@ -180,12 +186,14 @@ class cascade {
         guess.evidence = next.evidence;
         common = next.rough_edges;
       }
-      idle = gain < std::min(0.001 / effort, 0.02) * std::abs(guess.evidence) ? idle + 1 : 0;
+      const double worthwhile = nearly_inside(guess) ? 0.001 : std::min(0.001 / effort, 0.02);
+      idle = gain < worthwhile * std::abs(guess.evidence) ? idle + 1 : 0;
     }
     const auto scale = static_cast<double>(guess.rough_edges);
     // Directions or weights that the matching does not bear out suggest that it has only the shape right.
     const bool unexplained = !guess.state.model().edges.empty() && log_trait_evidence(guess.state) < 0.1 * scale;
-    return guess.evidence - start > 0.03 * std::abs(guess.evidence) || guess.evidence < scale || unexplained;
+    return guess.evidence - start > 0.03 * std::abs(guess.evidence) || guess.evidence < scale || unexplained ||
+           (nearly_inside(guess) && static_cast<double>(common) < 0.997 * edges);
   }
 
   const match_problem& problem_;

@@ -33,7 +33,7 @@ inline bool has_spread(const alignment& state) {
   const compact_graph& g = state.graph(0);
   std::size_t ends = 0;
   for (vertex a = 0; a < g.num_vertices(); ++a) ends += state.map()[a] == unmatched ? 0 : g.degree(a);
-  return static_cast<double>(ends) > 0.5 * 2 * static_cast<double>(g.num_edges());
+  return static_cast<double>(ends) > static_cast<double>(g.num_edges());  // Half of the ends.
 }
 
 /// Lazy belief propagation outwards from the pairs of `state` and from `candidates`, until counting

@@ -106,8 +106,8 @@ inline match_result run_match(const compact_graph& a, const compact_graph& b, co
   result.verdict.related = result.verdict.p_value <= options.level;
   const bool thin =
       by_search > options.level || (locality > 0.5 && best.evidence < 0.4 * static_cast<double>(best.rough_edges));
-  const bool astray =
-      thin && by_seeds <= options.level && !isomorphism && options.objective == match_objective::likelihood;
+  const bool astray = thin && options.seed_error == 0 && by_seeds <= options.level && !isomorphism &&
+                      options.objective == match_objective::likelihood;
   const auto cautious = astray ? chances_near_seeds(problem, limits) : std::nullopt;
   // Graphs may be too small or too plain to be significant, and yet be the same graph.
   const double trust = isomorphism || cautious ? 1 : trust_in(by_search);

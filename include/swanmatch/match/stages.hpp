@@ -25,6 +25,9 @@ struct stage {
 /// The most terms in a sweep over all pairs of edges that the cascade will pay for: about a second.
 inline constexpr double most_edge_pairs = 1.5e9;
 
+/// The most pairs of vertices for such a sweep: some gigabytes.
+inline constexpr std::size_t most_vertex_pairs = 40'000'000;
+
 /// The most vertices for which the cascade will pay for n × n matrices.
 inline constexpr std::size_t most_dense_vertices = 5000;
 
@@ -43,11 +46,12 @@ inline stage edge_pair_stage(const alignment& blank, const stage_limits& limits,
   };
   // Laying the graph out to learn the memory is pointless where the terms alone rule the method out.
   const double memory = terms > 1e11 ? terms : edge_pair_beliefs::memory(rest);
-  return {.method = match_method::edge_pairs,
-          .ignite = ignite,
-          .memory = memory,
-          .worthwhile = terms <= most_edge_pairs,
-          .thorough = !with_cycles};
+  return {
+      .method = match_method::edge_pairs,
+      .ignite = ignite,
+      .memory = memory,
+      .worthwhile = terms <= most_edge_pairs && blank.problem().size(0) * blank.problem().size(1) <= most_vertex_pairs,
+      .thorough = !with_cycles};
 }
 
 /// The stages, the cheapest first. `limits` must outlive them.

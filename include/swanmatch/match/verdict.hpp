@@ -80,7 +80,7 @@ inline double p_value(const cascade& search, double locality, const run_monitor&
     }
   }
   const double bound = std::exp(-std::max(evidence, 0.0));
-  if (bound > 0.5 || !best.stage) return bound;
+  if (bound > 0.5 || search.successes().empty()) return bound;
   const auto edges = static_cast<double>(problem.fewer_edges());
   const auto& keep = best.state.model().noise.rates().keep;
   const double allowance = std::min(1.25, 0.4 + 5 * (1 - std::max(keep[0], keep[1])));  // Structure alone misses edges.

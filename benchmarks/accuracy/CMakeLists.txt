@@ -1,0 +1,5 @@
+if(TARGET swanmatch_io)
+  swanmatch_program(swanmatch_accuracy accuracy.cpp)
+  target_link_libraries(swanmatch_accuracy PRIVATE swanmatch::io)
+  target_include_directories(swanmatch_accuracy PRIVATE ${PROJECT_SOURCE_DIR}/tests)
+endif()
