@@ -56,6 +56,14 @@ class tree_search {
     return true;
   }
 
+  /// Gives up the trees that hold the confident pairs, so that the search can go on with the others.
+  void discard_confident() {
+    for (node& root : std::span(nodes_).first(roots_)) {
+      if (std::exp(double{root.log_ratio}) > pool_) root.log_ratio = -40;
+    }
+    confident_.clear();
+  }
+
   /// The pairs that were likelier than not before the last expansion, with their chances.
   [[nodiscard]] const std::vector<scored_pair>& confident() const { return confident_; }
 

@@ -125,6 +125,7 @@ struct tree_settings {
   double retention = 0.75;
   std::size_t top = 100;
   double work = 1e8;
+  int tries = 1;  ///< How many trees may be grown out.
 };
 
 inline void ignite_from_trees(alignment& state, const tree_settings& settings, const stage_limits& limits) {
@@ -138,15 +139,24 @@ inline void ignite_from_trees(alignment& state, const tree_settings& settings, c
   const double common_degree = std::max(1.0, state.model().noise.common_degree());
   const double enough =
       std::clamp(0.3 * static_cast<double>(problem.size(0)) / (common_degree * common_degree), 100.0, 500.0);
-  while (static_cast<double>(search.confident().size()) < enough && search.work() < settings.work &&
-         search.memory() < limits.memory && !limits.monitor.interrupted() && search.advance(32)) {
-    limits.monitor.report("searching for correlated trees", search.work() / settings.work);
+  const auto may_go_on = [&] {
+    return search.work() < settings.work && search.memory() < limits.memory && !limits.monitor.interrupted();
+  };
+  const alignment seeds = state;
+  // A wrong tree that has been lucky draws all the search to itself, so it is dropped once it fails to spread.
+  for (int tree = 0; tree < settings.tries && may_go_on() && (tree == 0 || !has_spread(state)); ++tree) {
+    while (static_cast<double>(search.confident().size()) < enough && may_go_on() && search.advance(32)) {
+      limits.monitor.report("searching for correlated trees", search.work() / settings.work);
+    }
+    std::vector<vertex_pair> found;
+    for (const auto& [a, b, chance] : search.confident()) {
+      if (seeds.map()[a] == unmatched && seeds.map().preimage(b) == unmatched) found.push_back({a, b});
+    }
+    if (found.size() < 10) return;
+    state = seeds;
+    grow_lazily(state, found, limits);
+    search.discard_confident();
   }
-  std::vector<vertex_pair> found;
-  for (const auto& [a, b, chance] : search.confident()) {
-    if (state.map()[a] == unmatched && state.map().preimage(b) == unmatched) found.push_back({a, b});
-  }
-  if (found.size() >= 10) grow_lazily(state, found, limits);
 }
 
 inline void ignite_densely(alignment& state, const stage_limits& limits) {

@@ -69,8 +69,8 @@ inline std::vector<stage> plan_stages(const alignment& blank, const stage_limits
   };
   // A right pair must stand out among n, so the pairs of hubs to try grow slowly with n.
   const auto trees = [&](double retention, double effort, bool worthwhile) {
-    const tree_settings settings{retention, static_cast<std::size_t>(12 * std::pow(size * effort, 0.25)),
-                                 effort * std::min(1e8, 1e5 * size)};
+    const tree_settings settings{retention, static_cast<std::size_t>(12 * std::pow(size, 0.25) * std::pow(effort, 0.4)),
+                                 effort * std::min(1e8, 1e5 * size), effort > 1 && noise.shape() > 10 ? 6 : 1};
     return stage{match_method::lazy,
                  [&limits, settings](alignment& state, auto&) { ignite_from_trees(state, settings, limits); },
                  lazy_memory, worthwhile};
@@ -109,7 +109,7 @@ inline std::vector<stage> plan_stages(const alignment& blank, const stage_limits
   stages.push_back(stages.back());
   stages.back().second_look = true;
   stages.back().thorough = false;
-  stages.push_back(trees(0.66, 16, sparse && size > 3000));
+  stages.push_back(trees(0.69, 16, sparse && size > 3000));
   return stages;
 }
 
