@@ -2,6 +2,10 @@
 option(SWANMATCH_NATIVE "Tune the project's programs for this processor" OFF)
 option(SWANMATCH_WARNINGS_AS_ERRORS "Fail on a warning in the project's programs" OFF)
 
+if(NOT (SWANMATCH_BUILD_CLI OR SWANMATCH_BUILD_TESTS OR SWANMATCH_BUILD_EXAMPLES OR SWANMATCH_BUILD_BENCHMARKS))
+  return()
+endif()
+
 # The programs share one compiled copy of `match`, and its flags.
 add_library(swanmatch_compiled STATIC EXCLUDE_FROM_ALL ${CMAKE_CURRENT_LIST_DIR}/compiled_match.cpp)
 target_link_libraries(swanmatch_compiled PUBLIC swanmatch::swanmatch)

@@ -1,6 +1,7 @@
 // Hide a correspondence between two noisy views of one network, and find it again.
 
 #include <iostream>
+#include <swanmatch/graph/metrics.hpp>
 #include <swanmatch/match.hpp>
 #include <swanmatch/models/erdos_renyi.hpp>
 

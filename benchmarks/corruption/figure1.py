@@ -6,9 +6,9 @@ import statistics
 import subprocess
 from pathlib import Path
 
-from matplotlib import rc_context  # type: ignore[import]
-from matplotlib.axes import Axes  # type: ignore[import]
-from matplotlib.figure import Figure  # type: ignore[import]
+from matplotlib import rc_context
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
 
 Row = dict[str, float]
 

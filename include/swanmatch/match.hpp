@@ -3,6 +3,7 @@
 /// `match` and `test_correlation`: two graphs in, and no parameters.
 
 #include <swanmatch/graph/convert.hpp>
+#include <swanmatch/graph/metrics.hpp>
 #include <swanmatch/match/options.hpp>
 #include <swanmatch/match/result.hpp>
 
