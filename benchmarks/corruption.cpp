@@ -4,7 +4,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <functional>
-#include <swanmatch/dense/message_passing.hpp>
+#include <swanmatch/detail/search/dense/message_passing.hpp>
 #include <swanmatch/graph/metrics.hpp>
 #include <swanmatch/match.hpp>
 #include <swanmatch/models/adversary_rules.hpp>

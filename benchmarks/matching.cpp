@@ -5,11 +5,11 @@
 #include <cstddef>
 #include <cstdint>
 #include <support/random_graphs.hpp>
-#include <swanmatch/belief/edge_pairs.hpp>
-#include <swanmatch/belief/mean_field.hpp>
+#include <swanmatch/detail/search/belief/edge_pairs.hpp>
+#include <swanmatch/detail/search/belief/mean_field.hpp>
+#include <swanmatch/detail/search/profile_pairs.hpp>
 #include <swanmatch/match.hpp>
 #include <swanmatch/models/noise.hpp>
-#include <swanmatch/search/profile_pairs.hpp>
 
 #include "common.hpp"
 

@@ -11,7 +11,7 @@
 #include <swanmatch/baselines/canonical_labelling.hpp>
 #include <swanmatch/baselines/degree_profile.hpp>
 #include <swanmatch/baselines/grampa.hpp>
-#include <swanmatch/detail/sorting.hpp>
+#include <swanmatch/detail/base/sorting.hpp>
 #include <swanmatch/estimators/k_core.hpp>
 #include <swanmatch/estimators/max_overlap.hpp>
 #include <swanmatch/match.hpp>

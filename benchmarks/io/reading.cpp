@@ -1,7 +1,7 @@
 #include <benchmark/benchmark.h>
 
 #include <sstream>
-#include <swanmatch/detail/random.hpp>
+#include <swanmatch/detail/base/random.hpp>
 #include <swanmatch/io/read_graph.hpp>
 #include <swanmatch/io/write_table.hpp>
 

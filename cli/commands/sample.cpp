@@ -1,6 +1,6 @@
 #include <cmath>
 #include <iostream>
-#include <swanmatch/detail/memory.hpp>
+#include <swanmatch/detail/base/memory.hpp>
 #include <swanmatch/models/erdos_renyi.hpp>
 #include <swanmatch/models/noise.hpp>
 #include <swanmatch/models/seeds.hpp>

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <cmath>
 #include <complex>
-#include <swanmatch/detail/random.hpp>
+#include <swanmatch/detail/base/random.hpp>
 #include <swanmatch/graph/matching.hpp>
 #include <vector>
 

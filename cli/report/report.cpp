@@ -4,7 +4,7 @@
 #include <iomanip>
 #include <ostream>
 #include <sstream>
-#include <swanmatch/detail/sorting.hpp>
+#include <swanmatch/detail/base/sorting.hpp>
 #include <swanmatch/io/write_graphml.hpp>
 
 #include "report/assets.hpp"

@@ -2,7 +2,7 @@
 /// \file
 /// The options of `swanmatch match` that become match_options. Each method uses only some.
 
-#include <swanmatch/match/options.hpp>
+#include <swanmatch/match_options.hpp>
 
 #include "support/files.hpp"
 

@@ -20,8 +20,8 @@
 #include <map>
 #include <memory>
 #include <string>
-#include <swanmatch/match/options.hpp>
-#include <swanmatch/match/result.hpp>
+#include <swanmatch/match_options.hpp>
+#include <swanmatch/match_result.hpp>
 
 #include "support/arguments.hpp"
 #include "support/files.hpp"

@@ -7,7 +7,7 @@
 #include <numeric>
 #include <swanmatch/graph/metrics.hpp>
 #include <swanmatch/io/named_graph.hpp>
-#include <swanmatch/match/result.hpp>
+#include <swanmatch/match_result.hpp>
 
 namespace swanmatch::cli {
 

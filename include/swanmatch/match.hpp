@@ -4,11 +4,11 @@
 
 #include <swanmatch/graph/convert.hpp>
 #include <swanmatch/graph/metrics.hpp>
-#include <swanmatch/match/options.hpp>
-#include <swanmatch/match/result.hpp>
+#include <swanmatch/match_options.hpp>
+#include <swanmatch/match_result.hpp>
 
 #ifndef SWANMATCH_SEPARATE_COMPILATION
-#include <swanmatch/match/run.hpp>
+#include <swanmatch/detail/inference/run.hpp>
 #endif
 
 namespace swanmatch {

@@ -22,8 +22,8 @@
 #include <swanmatch/graph/metrics.hpp>
 #include <swanmatch/graph/types.hpp>
 #include <swanmatch/match.hpp>
-#include <swanmatch/match/options.hpp>
-#include <swanmatch/match/result.hpp>
+#include <swanmatch/match_options.hpp>
+#include <swanmatch/match_result.hpp>
 #include <swanmatch/methods/assignment.hpp>
 #include <swanmatch/methods/beyond_chance.hpp>
 #include <swanmatch/methods/black_swans.hpp>

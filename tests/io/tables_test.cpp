@@ -1,5 +1,5 @@
 #include <catch2/catch.hpp>
-#include <swanmatch/detail/random.hpp>
+#include <swanmatch/detail/base/random.hpp>
 
 #include "reading.hpp"
 

@@ -1,10 +1,10 @@
 #include <catch2/catch.hpp>
 #include <cmath>
-#include <swanmatch/belief/edge_pairs.hpp>
-#include <swanmatch/belief/mean_field.hpp>
+#include <swanmatch/detail/search/belief/edge_pairs.hpp>
+#include <swanmatch/detail/search/belief/mean_field.hpp>
+#include <swanmatch/detail/search/moves.hpp>
+#include <swanmatch/detail/search/posterior.hpp>
 #include <swanmatch/models/erdos_renyi.hpp>
-#include <swanmatch/search/moves.hpp>
-#include <swanmatch/search/posterior.hpp>
 #include <vector>
 
 namespace kernels_test {
@@ -104,7 +104,7 @@ TEST_CASE("the vector functions equal the standard ones") {
   }
 }
 
-TEST_CASE("an alignment's running counts equal a recount, and a ballot's equal a count by hand") {
+TEST_CASE("an alignment's running counts equal a recount, and a candidate_finder's equal a count by hand") {
   const auto pair = sample_correlated(correlated_er::with_mean_degree(60, 6, 0.8), 2);
   const match_problem problem(pair.first, pair.second, {});
   alignment state(problem, problem.first_guess());
@@ -112,7 +112,7 @@ TEST_CASE("an alignment's running counts equal a recount, and a ballot's equal a
   auto engine = make_engine(3);
   const auto any = [&] { return static_cast<vertex>(uniform_below(engine, 60)); };
   for (int step = 0; step < 30; ++step) state.assign(any(), any());
-  ballot votes;
+  candidate_finder votes;
   std::size_t checked = 0;
   for (vertex a = 0; a < 60; ++a) {
     const auto by_hand = [&](vertex b) {
@@ -121,7 +121,7 @@ TEST_CASE("an alignment's running counts equal a recount, and a ballot's equal a
       });
     };
     CHECK(state.support(a).count == by_hand(state.map()[a]));
-    for (const nominee& entry : votes.nominate(state, a, 8, 100, 0)) {
+    for (const candidate& entry : votes.find(state, a, 8, 100, 0)) {
       CHECK(entry.witnesses.count == by_hand(entry.b));
       ++checked;
     }

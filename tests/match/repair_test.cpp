@@ -2,14 +2,14 @@
 #include <cmath>
 #include <support/random_graphs.hpp>
 #include <support/shapes.hpp>
-#include <swanmatch/belief/lazy.hpp>
-#include <swanmatch/likelihood/locality.hpp>
+#include <swanmatch/detail/evidence/locality.hpp>
+#include <swanmatch/detail/search/belief/lazy.hpp>
+#include <swanmatch/detail/search/crossover.hpp>
+#include <swanmatch/detail/search/flaws.hpp>
+#include <swanmatch/detail/search/propagation.hpp>
 #include <swanmatch/match.hpp>
-#include <swanmatch/match/propagation.hpp>
 #include <swanmatch/models/erdos_renyi.hpp>
 #include <swanmatch/models/noise.hpp>
-#include <swanmatch/search/crossover.hpp>
-#include <swanmatch/search/flaws.hpp>
 #include <vector>
 
 namespace repair_test {

@@ -3,9 +3,9 @@
 #include <cmath>
 #include <limits>
 #include <numeric>
-#include <swanmatch/dense/lock.hpp>
-#include <swanmatch/dense/sweeps.hpp>
-#include <swanmatch/dense/trimming.hpp>
+#include <swanmatch/detail/search/dense/lock.hpp>
+#include <swanmatch/detail/search/dense/sweeps.hpp>
+#include <swanmatch/detail/search/dense/trimming.hpp>
 #include <swanmatch/graph/metrics.hpp>
 #include <swanmatch/models/adversary_rules.hpp>
 #include <swanmatch/models/erdos_renyi.hpp>

@@ -3,8 +3,8 @@
 #include <cmath>
 #include <functional>
 #include <limits>
-#include <swanmatch/dense/message_passing.hpp>
-#include <swanmatch/dense/planted_hubs.hpp>
+#include <swanmatch/detail/search/dense/message_passing.hpp>
+#include <swanmatch/detail/search/dense/planted_hubs.hpp>
 #include <swanmatch/graph/metrics.hpp>
 #include <swanmatch/models/adversary_rules.hpp>
 #include <swanmatch/models/erdos_renyi.hpp>

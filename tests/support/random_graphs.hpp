@@ -4,7 +4,7 @@
 #include <cmath>
 #include <cstdint>
 #include <set>
-#include <swanmatch/detail/random.hpp>
+#include <swanmatch/detail/base/random.hpp>
 #include <swanmatch/graph/compact_graph.hpp>
 #include <vector>
 

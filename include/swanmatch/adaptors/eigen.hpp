@@ -8,7 +8,7 @@
 #include <ranges>
 #include <span>
 #include <swanmatch/adaptors/nonzeros.hpp>
-#include <swanmatch/detail/require.hpp>
+#include <swanmatch/detail/base/require.hpp>
 #include <swanmatch/graph/concepts.hpp>
 #include <type_traits>
 #include <vector>

@@ -8,9 +8,9 @@
 #include <cstdint>
 #include <optional>
 #include <swanmatch/baselines/frame.hpp>
-#include <swanmatch/detail/degree_order.hpp>
-#include <swanmatch/detail/density.hpp>
-#include <swanmatch/detail/memory.hpp>
+#include <swanmatch/detail/base/memory.hpp>
+#include <swanmatch/detail/graph/degree_order.hpp>
+#include <swanmatch/detail/graph/density.hpp>
 #include <vector>
 
 namespace swanmatch {

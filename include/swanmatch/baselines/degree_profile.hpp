@@ -9,7 +9,7 @@
 #include <optional>
 #include <span>
 #include <swanmatch/baselines/frame.hpp>
-#include <swanmatch/detail/memory.hpp>
+#include <swanmatch/detail/base/memory.hpp>
 #include <utility>
 #include <vector>
 

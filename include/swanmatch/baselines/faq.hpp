@@ -7,7 +7,7 @@
 #include <cstdint>
 #include <optional>
 #include <swanmatch/baselines/frame.hpp>
-#include <swanmatch/detail/memory.hpp>
+#include <swanmatch/detail/base/memory.hpp>
 #include <swanmatch/graph/metrics.hpp>
 #include <swanmatch/methods/assignment.hpp>
 #include <swanmatch/methods/complete.hpp>

@@ -5,10 +5,10 @@
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
-#include <swanmatch/detail/bit_matrix.hpp>
-#include <swanmatch/detail/density.hpp>
-#include <swanmatch/detail/free_vertices.hpp>
-#include <swanmatch/detail/random.hpp>
+#include <swanmatch/detail/base/random.hpp>
+#include <swanmatch/detail/graph/bit_matrix.hpp>
+#include <swanmatch/detail/graph/density.hpp>
+#include <swanmatch/detail/graph/free_vertices.hpp>
 #include <swanmatch/graph/matching.hpp>
 #include <swanmatch/methods/dense_assignment.hpp>
 #include <swanmatch/run_control.hpp>

@@ -12,7 +12,7 @@
 #include <span>
 #include <swanmatch/baselines/frame.hpp>
 #include <swanmatch/baselines/lanczos.hpp>
-#include <swanmatch/detail/memory.hpp>
+#include <swanmatch/detail/base/memory.hpp>
 #include <type_traits>
 
 namespace swanmatch {

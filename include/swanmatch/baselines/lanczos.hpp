@@ -9,7 +9,7 @@
 #include <cstddef>
 #include <limits>
 #include <swanmatch/baselines/tridiagonal.hpp>
-#include <swanmatch/detail/density.hpp>
+#include <swanmatch/detail/graph/density.hpp>
 #include <swanmatch/graph/compact_graph.hpp>
 #include <swanmatch/run_control.hpp>
 #include <utility>

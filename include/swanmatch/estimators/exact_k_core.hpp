@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
-#include <swanmatch/detail/run_on_pair.hpp>
+#include <swanmatch/detail/graph/run_on_pair.hpp>
 #include <swanmatch/estimators/exact/branch_and_bound.hpp>
 #include <swanmatch/estimators/exact/core_problem.hpp>
 #include <swanmatch/estimators/exact/core_walk.hpp>

@@ -4,7 +4,7 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <swanmatch/detail/run_on_pair.hpp>
+#include <swanmatch/detail/graph/run_on_pair.hpp>
 #include <swanmatch/estimators/exact/branch_and_bound.hpp>
 #include <swanmatch/estimators/exact/overlap_problem.hpp>
 #include <swanmatch/methods/complete.hpp>

@@ -7,9 +7,9 @@
 #include <cstddef>
 #include <cstdint>
 #include <optional>
-#include <swanmatch/detail/density.hpp>
-#include <swanmatch/detail/free_vertices.hpp>
-#include <swanmatch/detail/run_on_pair.hpp>
+#include <swanmatch/detail/graph/density.hpp>
+#include <swanmatch/detail/graph/free_vertices.hpp>
+#include <swanmatch/detail/graph/run_on_pair.hpp>
 #include <swanmatch/graph/metrics.hpp>
 #include <swanmatch/methods/complete.hpp>
 #include <swanmatch/methods/local_search.hpp>

@@ -6,7 +6,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <optional>
-#include <swanmatch/detail/run_on_pair.hpp>
+#include <swanmatch/detail/graph/run_on_pair.hpp>
 #include <swanmatch/methods/complete.hpp>
 #include <swanmatch/methods/local_search.hpp>
 

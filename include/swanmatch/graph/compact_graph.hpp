@@ -8,8 +8,8 @@
 #include <limits>
 #include <numeric>
 #include <span>
-#include <swanmatch/detail/parallel.hpp>
-#include <swanmatch/detail/require.hpp>
+#include <swanmatch/detail/base/parallel.hpp>
+#include <swanmatch/detail/base/require.hpp>
 #include <swanmatch/graph/types.hpp>
 #include <vector>
 

@@ -3,7 +3,7 @@
 /// How good a matching is: against the two graphs, and against the truth.
 
 #include <cstddef>
-#include <swanmatch/detail/parallel.hpp>
+#include <swanmatch/detail/base/parallel.hpp>
 #include <swanmatch/graph/convert.hpp>
 #include <swanmatch/graph/matching.hpp>
 #include <vector>

@@ -8,7 +8,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <functional>
-#include <swanmatch/detail/require.hpp>
+#include <swanmatch/detail/base/require.hpp>
 #include <swanmatch/graph/concepts.hpp>
 #include <vector>
 

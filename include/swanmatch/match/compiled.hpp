@@ -3,7 +3,7 @@
 /// `match`, compiled once. Define `SWANMATCH_SEPARATE_COMPILATION` for a whole program and include this in
 /// exactly one of its source files. The others then only declare the matcher, and compile far faster.
 
-#include <swanmatch/match/run.hpp>
+#include <swanmatch/detail/inference/run.hpp>
 
 namespace swanmatch::detail {
 

@@ -9,7 +9,7 @@
 #include <limits>
 #include <numeric>
 #include <span>
-#include <swanmatch/detail/require.hpp>
+#include <swanmatch/detail/base/require.hpp>
 #include <swanmatch/graph/matching.hpp>
 #include <utility>
 #include <vector>

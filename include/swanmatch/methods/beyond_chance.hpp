@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <cmath>
 #include <cstddef>
-#include <swanmatch/detail/counting.hpp>
-#include <swanmatch/detail/density.hpp>
+#include <swanmatch/detail/base/counting.hpp>
+#include <swanmatch/detail/graph/density.hpp>
 #include <swanmatch/graph/metrics.hpp>
 
 namespace swanmatch {

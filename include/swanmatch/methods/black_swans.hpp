@@ -8,8 +8,8 @@
 #include <cstdint>
 #include <optional>
 #include <set>
-#include <swanmatch/detail/anonymous_pair.hpp>
-#include <swanmatch/detail/run_on_pair.hpp>
+#include <swanmatch/detail/graph/anonymous_pair.hpp>
+#include <swanmatch/detail/graph/run_on_pair.hpp>
 #include <swanmatch/methods/beyond_chance.hpp>
 #include <swanmatch/methods/boosting.hpp>
 #include <swanmatch/methods/swans/join.hpp>

@@ -6,7 +6,7 @@
 #include <cstdint>
 #include <limits>
 #include <optional>
-#include <swanmatch/detail/run_on_pair.hpp>
+#include <swanmatch/detail/graph/run_on_pair.hpp>
 #include <swanmatch/methods/complete.hpp>
 #include <swanmatch/methods/percolation.hpp>
 #include <swanmatch/methods/witnesses/fix.hpp>

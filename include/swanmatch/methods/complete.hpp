@@ -3,8 +3,8 @@
 /// Giving partners to the vertices that are left over.
 
 #include <cstdint>
-#include <swanmatch/detail/free_vertices.hpp>
-#include <swanmatch/detail/random.hpp>
+#include <swanmatch/detail/base/random.hpp>
+#include <swanmatch/detail/graph/free_vertices.hpp>
 #include <swanmatch/graph/matching.hpp>
 
 namespace swanmatch::detail {

@@ -11,9 +11,9 @@
 #include <numeric>
 #include <queue>
 #include <span>
-#include <swanmatch/detail/parallel.hpp>
-#include <swanmatch/detail/random.hpp>
-#include <swanmatch/detail/require.hpp>
+#include <swanmatch/detail/base/parallel.hpp>
+#include <swanmatch/detail/base/random.hpp>
+#include <swanmatch/detail/base/require.hpp>
 #include <swanmatch/graph/matching.hpp>
 #include <swanmatch/run_control.hpp>
 #include <utility>

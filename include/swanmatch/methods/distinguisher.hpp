@@ -7,7 +7,7 @@
 #include <cmath>
 #include <cstddef>
 #include <numeric>
-#include <swanmatch/detail/run_on_pair.hpp>
+#include <swanmatch/detail/graph/run_on_pair.hpp>
 #include <swanmatch/methods/distinguisher/options.hpp>
 #include <swanmatch/methods/distinguisher/p_value.hpp>
 #include <swanmatch/patterns/moments.hpp>

@@ -8,8 +8,8 @@
 #include <cstdint>
 #include <limits>
 #include <optional>
-#include <swanmatch/detail/run_on_pair.hpp>
-#include <swanmatch/detail/sorting.hpp>
+#include <swanmatch/detail/base/sorting.hpp>
+#include <swanmatch/detail/graph/run_on_pair.hpp>
 #include <swanmatch/methods/beyond_chance.hpp>
 #include <swanmatch/methods/boosting.hpp>
 #include <swanmatch/methods/swans/swan.hpp>
@@ -92,11 +92,11 @@ class swan_vote {
 
   /// Fills in the seeds and the swans.
   void cast(const swan_vote_parameters& parameters, swan_result& result) {
-    const auto ballots = collect(result.seeds.first_size(), parameters.max_copies);
+    const auto finders = collect(result.seeds.first_size(), parameters.max_copies);
     std::vector<std::vector<bool>> named(family_.size());
-    for (const vertex u : random_permutation(ballots.size(), engine_)) {  // The order settles collisions.
-      if (ballots[u].empty() || static_cast<double>(ballots[u].size()) < parameters.min_swans) continue;
-      const auto [member, copy, role] = ballots[u][uniform_below(engine_, ballots[u].size())];
+    for (const vertex u : random_permutation(finders.size(), engine_)) {  // The order settles collisions.
+      if (finders[u].empty() || static_cast<double>(finders[u].size()) < parameters.min_swans) continue;
+      const auto [member, copy, role] = finders[u][uniform_below(engine_, finders[u].size())];
       if (!result.seeds.try_add(u, second_[member].front()[role])) continue;
       named[member].resize(first_[member].size());
       if (!named[member][copy]) result.swans.push_back(describe(member, copy));
@@ -112,22 +112,22 @@ class swan_vote {
     return grouped;
   }
 
-  /// For each vertex, one ballot for each member through it. A role that a symmetry moves names no partner.
+  /// For each vertex, one candidate_finder for each member through it. A role that a symmetry moves names no partner.
   [[nodiscard]] std::vector<std::vector<swan_ballot>> collect(std::size_t size, std::size_t max_copies) const {
-    std::vector<std::vector<swan_ballot>> ballots(size);
+    std::vector<std::vector<swan_ballot>> finders(size);
     for (std::size_t member = 0; member < family_.size(); ++member) {
       const auto [fewer, more] = std::minmax({first_[member].size(), second_[member].size()});
       if (fewer == 0 || more > max_copies) continue;
       const auto orbit = canonicalize(family_[member]).orbit;
       for (std::size_t copy = 0; copy < first_[member].size(); ++copy) {
         for (vertex role = 0; role < orbit.size(); ++role) {
-          auto& box = ballots[first_[member][copy][role]];
+          auto& box = finders[first_[member][copy][role]];
           const bool repeats = !box.empty() && box.back().member == member;
           if (!repeats && std::ranges::count(orbit, orbit[role]) == 1) box.push_back({member, copy, role});
         }
       }
     }
-    return ballots;
+    return finders;
   }
 
   [[nodiscard]] black_swan describe(std::size_t member, std::size_t copy) const {

@@ -3,7 +3,7 @@
 /// Raising the common edges of a matching by moving and swapping pairs.
 
 #include <optional>
-#include <swanmatch/detail/run_on_pair.hpp>
+#include <swanmatch/detail/graph/run_on_pair.hpp>
 #include <swanmatch/methods/local_search/annealer.hpp>
 #include <swanmatch/methods/local_search/greedy_ascent.hpp>
 #include <swanmatch/methods/local_search/options.hpp>

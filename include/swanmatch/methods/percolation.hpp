@@ -9,8 +9,8 @@
 #include <cstdint>
 #include <limits>
 #include <optional>
-#include <swanmatch/detail/density.hpp>
-#include <swanmatch/detail/run_on_pair.hpp>
+#include <swanmatch/detail/graph/density.hpp>
+#include <swanmatch/detail/graph/run_on_pair.hpp>
 #include <swanmatch/graph/convert.hpp>
 #include <swanmatch/graph/matching.hpp>
 #include <swanmatch/methods/witnesses/spread.hpp>

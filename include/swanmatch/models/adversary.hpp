@@ -10,11 +10,11 @@
 #include <optional>
 #include <random>
 #include <span>
-#include <swanmatch/detail/density.hpp>
-#include <swanmatch/detail/memory.hpp>
-#include <swanmatch/detail/random.hpp>
-#include <swanmatch/detail/require.hpp>
-#include <swanmatch/detail/sorting.hpp>
+#include <swanmatch/detail/base/memory.hpp>
+#include <swanmatch/detail/base/random.hpp>
+#include <swanmatch/detail/base/require.hpp>
+#include <swanmatch/detail/base/sorting.hpp>
+#include <swanmatch/detail/graph/density.hpp>
 #include <swanmatch/graph/convert.hpp>
 #include <swanmatch/graph/matching.hpp>
 #include <swanmatch/models/corruption_bounds.hpp>

@@ -9,8 +9,8 @@
 #include <optional>
 #include <random>
 #include <span>
-#include <swanmatch/detail/free_vertices.hpp>
-#include <swanmatch/detail/sorting.hpp>
+#include <swanmatch/detail/base/sorting.hpp>
+#include <swanmatch/detail/graph/free_vertices.hpp>
 #include <swanmatch/models/adversary.hpp>
 #include <vector>
 

@@ -7,7 +7,7 @@
 
 #include <algorithm>
 #include <cmath>
-#include <swanmatch/detail/require.hpp>
+#include <swanmatch/detail/base/require.hpp>
 
 namespace swanmatch {
 

@@ -4,9 +4,9 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <swanmatch/detail/parallel.hpp>
-#include <swanmatch/detail/random.hpp>
-#include <swanmatch/detail/require.hpp>
+#include <swanmatch/detail/base/parallel.hpp>
+#include <swanmatch/detail/base/random.hpp>
+#include <swanmatch/detail/base/require.hpp>
 #include <swanmatch/graph/convert.hpp>
 #include <swanmatch/graph/matching.hpp>
 #include <utility>

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
-#include <swanmatch/detail/require.hpp>
+#include <swanmatch/detail/base/require.hpp>
 #include <swanmatch/graph/compact_graph.hpp>
 #include <unordered_map>
 #include <vector>

@@ -4,8 +4,8 @@
 
 #include <cmath>
 #include <cstdint>
-#include <swanmatch/detail/random.hpp>
-#include <swanmatch/detail/require.hpp>
+#include <swanmatch/detail/base/random.hpp>
+#include <swanmatch/detail/base/require.hpp>
 #include <swanmatch/graph/convert.hpp>
 #include <swanmatch/models/erdos_renyi.hpp>
 #include <unordered_set>

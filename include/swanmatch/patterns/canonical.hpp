@@ -7,9 +7,9 @@
 #include <cstddef>
 #include <cstdint>
 #include <span>
-#include <swanmatch/detail/disjoint_sets.hpp>
-#include <swanmatch/detail/random.hpp>
-#include <swanmatch/detail/sorting.hpp>
+#include <swanmatch/detail/base/disjoint_sets.hpp>
+#include <swanmatch/detail/base/random.hpp>
+#include <swanmatch/detail/base/sorting.hpp>
 #include <swanmatch/graph/convert.hpp>
 #include <utility>
 #include <vector>

@@ -10,7 +10,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <span>
-#include <swanmatch/detail/parallel.hpp>
+#include <swanmatch/detail/base/parallel.hpp>
 #include <swanmatch/patterns/copies/checked_arithmetic.hpp>
 #include <swanmatch/patterns/copies/copy_search.hpp>
 #include <swanmatch/patterns/pattern.hpp>

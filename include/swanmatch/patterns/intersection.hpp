@@ -6,7 +6,7 @@
 #include <bit>
 #include <cstddef>
 #include <optional>
-#include <swanmatch/detail/small_set.hpp>
+#include <swanmatch/detail/graph/small_set.hpp>
 #include <swanmatch/patterns/pattern.hpp>
 #include <swanmatch/run_control.hpp>
 #include <tuple>

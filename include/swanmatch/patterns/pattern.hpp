@@ -4,7 +4,7 @@
 
 #include <cstddef>
 #include <ranges>
-#include <swanmatch/detail/require.hpp>
+#include <swanmatch/detail/base/require.hpp>
 #include <swanmatch/graph/convert.hpp>
 #include <vector>
 

@@ -11,10 +11,10 @@
 #include <numeric>
 #include <optional>
 #include <span>
-#include <swanmatch/detail/density.hpp>
-#include <swanmatch/detail/parallel.hpp>
-#include <swanmatch/detail/random.hpp>
-#include <swanmatch/detail/sorting.hpp>
+#include <swanmatch/detail/base/parallel.hpp>
+#include <swanmatch/detail/base/random.hpp>
+#include <swanmatch/detail/base/sorting.hpp>
+#include <swanmatch/detail/graph/density.hpp>
 #include <swanmatch/patterns/signed_trees/tree_table.hpp>
 #include <vector>
 

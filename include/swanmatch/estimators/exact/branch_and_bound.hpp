@@ -6,7 +6,7 @@
 #include <array>
 #include <concepts>
 #include <cstddef>
-#include <swanmatch/detail/parallel.hpp>
+#include <swanmatch/detail/base/parallel.hpp>
 #include <swanmatch/estimators/exact/options.hpp>
 #include <utility>
 #include <vector>

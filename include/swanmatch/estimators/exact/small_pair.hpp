@@ -8,8 +8,8 @@
 #include <cstddef>
 #include <cstdint>
 #include <string_view>
-#include <swanmatch/detail/anonymous_pair.hpp>
-#include <swanmatch/detail/small_set.hpp>
+#include <swanmatch/detail/graph/anonymous_pair.hpp>
+#include <swanmatch/detail/graph/small_set.hpp>
 #include <swanmatch/estimators/exact/options.hpp>
 
 namespace swanmatch::detail::exact {

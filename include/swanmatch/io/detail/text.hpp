@@ -12,7 +12,7 @@
 #include <sstream>
 #include <string>
 #include <string_view>
-#include <swanmatch/detail/require.hpp>
+#include <swanmatch/detail/base/require.hpp>
 #include <swanmatch/io/read_options.hpp>
 
 namespace swanmatch::io::detail {

@@ -9,7 +9,7 @@
 #include <optional>
 #include <ranges>
 #include <span>
-#include <swanmatch/detail/density.hpp>
+#include <swanmatch/detail/graph/density.hpp>
 #include <swanmatch/models/erdos_renyi.hpp>
 #include <swanmatch/patterns/copies.hpp>
 #include <swanmatch/run_control.hpp>

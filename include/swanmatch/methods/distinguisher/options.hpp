@@ -9,7 +9,7 @@
 #include <limits>
 #include <optional>
 #include <string_view>
-#include <swanmatch/detail/require.hpp>
+#include <swanmatch/detail/base/require.hpp>
 #include <swanmatch/run_control.hpp>
 
 namespace swanmatch {

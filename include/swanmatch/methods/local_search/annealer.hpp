@@ -8,7 +8,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <optional>
-#include <swanmatch/detail/random.hpp>
+#include <swanmatch/detail/base/random.hpp>
 #include <swanmatch/methods/local_search/overlap_state.hpp>
 #include <swanmatch/run_control.hpp>
 #include <utility>

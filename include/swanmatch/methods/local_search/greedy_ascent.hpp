@@ -7,9 +7,9 @@
 #include <cstddef>
 #include <cstdint>
 #include <limits>
-#include <swanmatch/detail/free_vertices.hpp>
-#include <swanmatch/detail/parallel.hpp>
-#include <swanmatch/detail/random.hpp>
+#include <swanmatch/detail/base/parallel.hpp>
+#include <swanmatch/detail/base/random.hpp>
+#include <swanmatch/detail/graph/free_vertices.hpp>
 #include <swanmatch/methods/local_search/overlap_state.hpp>
 #include <swanmatch/run_control.hpp>
 #include <utility>
@@ -54,7 +54,7 @@ class greedy_ascent {
       return gain != other.gain ? gain > other.gain : lot > other.lot;
     }
   };
-  struct ballot {
+  struct candidate_finder {
     std::vector<int> votes;
     std::vector<vertex> named;
   };
@@ -69,7 +69,7 @@ class greedy_ascent {
       const auto u = static_cast<vertex>(position);
       if (u % block == 0) skipped[u / block] = monitor.interrupted() ? 1 : 0;
       if (skipped[u / block] != 0 || !active[u] || state_->content(u)) return;
-      const move best = best_move(u, ballots_.local());
+      const move best = best_move(u, finders_.local());
       if (best.u != unmatched) out.push_back(best);
     });
     std::ranges::sort(moves, &move::beats);
@@ -77,7 +77,7 @@ class greedy_ascent {
   }
 
   /// Each matched neighbour of u votes for the neighbours of its partner; a hub for a random stretch of them.
-  void collect_votes(vertex u, ballot& box) const {
+  void collect_votes(vertex u, candidate_finder& box) const {
     box.votes.resize(state_->map().second_size());
     for (const vertex w : state_->first().neighbors(u)) {
       if (state_->map()[w] == unmatched) continue;
@@ -91,7 +91,7 @@ class greedy_ascent {
   }
 
   /// The best of the moves to the few vertices whose votes promise most, to u's bonus pairs, and to a free vertex.
-  move best_move(vertex u, ballot& box) const {
+  move best_move(vertex u, candidate_finder& box) const {
     collect_votes(u, box);
     std::array<move, finalists> shortlist;
     shortlist.fill({.gain = -std::numeric_limits<double>::infinity()});
@@ -140,7 +140,7 @@ class greedy_ascent {
   std::uint64_t seed_;
   std::size_t reach_;  ///< The most votes that one neighbour casts.
   std::vector<vertex> vacant_;
-  per_thread<ballot> ballots_;
+  per_thread<candidate_finder> finders_;
 };
 
 }  // namespace swanmatch::detail

@@ -7,8 +7,8 @@
 #include <cstdint>
 #include <optional>
 #include <span>
-#include <swanmatch/detail/bit_matrix.hpp>
-#include <swanmatch/detail/pair_table.hpp>
+#include <swanmatch/detail/graph/bit_matrix.hpp>
+#include <swanmatch/detail/graph/pair_table.hpp>
 #include <swanmatch/graph/metrics.hpp>
 #include <swanmatch/methods/local_search/options.hpp>
 #include <utility>

@@ -13,8 +13,8 @@
 #include <cstdint>
 #include <optional>
 #include <span>
-#include <swanmatch/detail/parallel.hpp>
-#include <swanmatch/detail/random.hpp>
+#include <swanmatch/detail/base/parallel.hpp>
+#include <swanmatch/detail/base/random.hpp>
 #include <swanmatch/graph/compact_graph.hpp>
 #include <swanmatch/run_control.hpp>
 #include <tuple>

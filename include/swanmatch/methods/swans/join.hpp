@@ -7,8 +7,8 @@
 #include <cstddef>
 #include <cstdint>
 #include <span>
-#include <swanmatch/detail/density.hpp>
-#include <swanmatch/detail/sorting.hpp>
+#include <swanmatch/detail/base/sorting.hpp>
+#include <swanmatch/detail/graph/density.hpp>
 #include <swanmatch/graph/metrics.hpp>
 #include <swanmatch/methods/swans/dense_sets.hpp>
 #include <swanmatch/methods/swans/swan.hpp>

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
-#include <swanmatch/detail/parallel.hpp>
+#include <swanmatch/detail/base/parallel.hpp>
 #include <swanmatch/graph/metrics.hpp>
 #include <swanmatch/methods/witnesses/counter.hpp>
 #include <swanmatch/methods/witnesses/vertex_queue.hpp>

@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
-#include <swanmatch/detail/parallel.hpp>
-#include <swanmatch/detail/sorting.hpp>
+#include <swanmatch/detail/base/parallel.hpp>
+#include <swanmatch/detail/base/sorting.hpp>
 #include <swanmatch/graph/metrics.hpp>
 #include <swanmatch/methods/witnesses/counter.hpp>
 #include <swanmatch/methods/witnesses/vertex_queue.hpp>

@@ -10,7 +10,7 @@
 #include <limits>
 #include <map>
 #include <span>
-#include <swanmatch/detail/small_set.hpp>
+#include <swanmatch/detail/graph/small_set.hpp>
 #include <swanmatch/graph/compact_graph.hpp>
 #include <tuple>
 #include <utility>

@@ -6,7 +6,7 @@
 #include <cstddef>
 #include <optional>
 #include <span>
-#include <swanmatch/detail/density.hpp>
+#include <swanmatch/detail/graph/density.hpp>
 #include <swanmatch/patterns/canonical.hpp>
 #include <swanmatch/patterns/copies/search_order.hpp>
 #include <swanmatch/patterns/pattern.hpp>

@@ -8,7 +8,7 @@
 #include <functional>
 #include <optional>
 #include <set>
-#include <swanmatch/detail/random.hpp>
+#include <swanmatch/detail/base/random.hpp>
 #include <swanmatch/patterns/canonical.hpp>
 #include <utility>
 #include <vector>

@@ -1,0 +1,200 @@
+#pragma once
+/// \file
+/// The partners that a vertex's matched neighbours vote for.
+
+#include <algorithm>
+#include <cstdint>
+#include <span>
+#include <swanmatch/detail/base/random.hpp>
+#include <swanmatch/detail/search/alignment.hpp>
+#include <vector>
+
+namespace swanmatch::detail {
+
+/// A possible partner, with all of its witnesses.
+struct candidate {
+  vertex b = unmatched;
+  tally witnesses{};
+  float rank = 0;
+};
+
+/// Scratch space for one thread.
+///
+/// Each matched neighbour votes for the neighbours of its partner, the lightest first, within a budget
+/// that is proportional to the degree. The hubs that are left only confirm the shortlist. So a vertex
+/// costs about its own degree, however large its neighbours are. Only one that is weakly held and misses an
+/// edge hears hubs too, since it may be known by nothing but the set of them.
+class candidate_finder {
+ public:
+  /// The best `most` partners for `a`, other than its present one, in no order. They have at most `slack`
+  /// less weight than the best, or than the present one. `salt` breaks ties.
+  std::span<const candidate> find(const alignment& state, vertex a, std::size_t most, float slack, std::uint64_t salt) {
+    votes_.resize(state.problem().size(1));
+    hub_slot_.resize(votes_.size(), unmatched);
+    const std::size_t unheard = collect_votes(state, a, salt);
+    shortlist(state, a, unheard > 0 ? 3 * most : most, slack, salt);
+    if (unheard > 0) {
+      confirm_by_hubs(state, a, unheard);
+      for (candidate& entry : candidates_) entry.rank = rank(state, a, entry, salt);
+      keep_best(most);
+    }
+    return candidates_;
+  }
+
+ private:
+  static constexpr std::size_t cached_size = 1U << 16U;
+  static constexpr std::size_t base_budget = 32;
+  static constexpr std::size_t window_per_neighbor = 20;
+  static constexpr std::size_t budget_per_neighbor = 48;
+  static constexpr std::size_t budget_in_doubt = 4096;
+
+  /// Whether a vertex has few witnesses and misses an edge, in graphs that seldom do.
+  static bool in_doubt(const alignment& state, vertex a) {
+    const std::size_t voters = state.matched_neighbors(0, a);
+    return voters > 1 && state.support(a).count < std::min<std::size_t>(voters, 3) &&
+           std::ranges::max(state.model().noise.rates().keep) > 0.75;
+  }
+
+  void vote(vertex b, float weight) {
+    touched_[touched_count_] = b;
+    touched_count_ += static_cast<std::size_t>(votes_[b].count == 0);
+    votes_[b].add(weight);
+  }
+
+  /// Asks for all the counters at once, since a vote has to wait for its own.
+  void prefetch_votes(const alignment& state, vertex a) const {
+    for (const vertex w : state.graph(0).neighbors(a)) {
+      if (state.map()[w] == unmatched || state.graph(1).degree(state.map()[w]) > budget_per_neighbor) continue;
+      for (const vertex b : state.graph(1).neighbors(state.map()[w])) __builtin_prefetch(&votes_[b], 1);
+    }
+  }
+
+  /// Returns how many of the first neighbours of `a` have not voted.
+  std::size_t collect_votes(const alignment& state, vertex a, std::uint64_t salt) {
+    const compact_graph& second = state.graph(1);
+    const edge_evidence& edges = state.model().edges;
+    const auto around = state.graph(0).neighbors(a);
+    std::size_t budget = base_budget + budget_per_neighbor * around.size();
+    if (in_doubt(state, a)) budget += budget_in_doubt;
+    touched_.resize(std::max(touched_.size(), budget + state.model().vertices.prior.table().row(a).size() + 2));
+    touched_count_ = 0;
+    for (const vertex w : around) {
+      if (state.map()[w] == unmatched) continue;
+      __builtin_prefetch(second.neighbors(state.map()[w]).data());
+      __builtin_prefetch(second.neighbors(state.map()[w]).data() + second.degree(state.map()[w]));
+      __builtin_prefetch(&state.weight(w));
+    }
+    if (votes_.size() > cached_size) prefetch_votes(state, a);
+    for (std::size_t k = around.size(); k-- > 0;) {
+      const vertex w = around[k];
+      const vertex y = state.map()[w];
+      if (y == unmatched) continue;
+      if (second.degree(y) > budget) {
+        const std::size_t width = std::min(budget, window_per_neighbor * around.size());
+        if (touched_count_ < width) touch_window(state, a, w, width, salt);
+        return k + 1;
+      }
+      budget -= second.degree(y);
+      const float weight = state.weight(w);
+      if (edges.empty()) {
+        for (const vertex b : second.neighbors(y)) vote(b, weight);
+        continue;
+      }
+      const std::size_t kind = edges.kind(0, state.graph(0).first_slot(a) + k);
+      for (std::size_t slot = second.first_slot(y); slot < second.first_slot(y + 1); ++slot) {
+        vote(second.slot_target(slot), weight + edges.log_factor(kind, edges.far_kind(1, slot)));
+      }
+    }
+    return 0;
+  }
+
+  /// Enters a vertex without a vote.
+  void touch(vertex b) {
+    if (votes_[b].count != 0) return;
+    touched_[touched_count_++] = b;
+    votes_[b].count = entered;
+  }
+
+  /// Enters the neighbours of a hub's partner that rank by degree about where `a` does at the hub.
+  void touch_window(const alignment& state, vertex a, vertex hub, std::size_t width, std::uint64_t salt) {
+    const auto row = state.graph(1).neighbors(state.map()[hub]);
+    const std::size_t place = state.graph(0).slot(hub, a) - state.graph(0).first_slot(hub);
+    const std::size_t centre = place * row.size() / state.graph(0).degree(hub) + mix(salt, a) % (2 * width + 1);
+    const std::size_t start = std::min(centre - std::min(centre, width + width / 2), row.size() - width);
+    for (const vertex b : row.subspan(start, width)) touch(b);
+  }
+
+  /// The weight of the witnesses, less some of the excess of the present owner, who would have to move.
+  static float rank(const alignment& state, vertex a, const candidate& entry, std::uint64_t salt) {
+    const vertex owner = state.map().preimage(entry.b);
+    const float held = owner == unmatched ? 0 : state.support(owner).weight;
+    const float tie = static_cast<float>(to_unit(mix(salt + a, entry.b))) + (owner == unmatched ? 1.0F : 0.0F);
+    return entry.witnesses.weight - 0.5F * std::max(0.0F, held - entry.witnesses.weight) + 0.5F * tie +
+           static_cast<float>(state.model().vertices.log_factor(a, entry.b));
+  }
+
+  void shortlist(const alignment& state, vertex a, std::size_t most, float slack, std::uint64_t salt) {
+    const vertex present = state.map()[a];
+    const vertex_evidence& known = state.model().vertices;
+    for (const scored_pair& pair : known.prior.table().row(a)) touch(pair.b);
+    if (known.seeds[a] != unmatched) touch(known.seeds[a]);
+    const std::span touched(touched_.data(), touched_count_);
+    float bar = present == unmatched ? 0 : votes_[present].weight;
+    if (present == unmatched) {
+      for (const vertex b : touched) {
+        if (state.map().preimage(b) == unmatched) bar = std::max(bar, votes_[b].weight);
+      }
+    }
+    candidates_.clear();
+    for (const vertex b : touched) {
+      const tally votes = std::exchange(votes_[b], {});
+      if (b == present || (votes.weight < bar - slack && (known.empty() || known.log_factor(a, b) <= 0))) continue;
+      candidate entry{b, {votes.weight, votes.count & ~entered}};
+      entry.rank = rank(state, a, entry, salt);
+      if (entry.rank > forbidden / 2) candidates_.push_back(entry);
+    }
+    keep_best(most);
+  }
+
+  void keep_best(std::size_t most) {
+    if (candidates_.size() <= most) return;
+    std::ranges::nth_element(candidates_, candidates_.begin() + static_cast<std::ptrdiff_t>(most), std::greater{},
+                             &candidate::rank);
+    candidates_.resize(most);
+  }
+
+  void confirm_by_hubs(const alignment& state, vertex a, std::size_t unheard) {
+    const auto hubs = state.graph(0).neighbors(a).first(unheard);
+    const edge_evidence& edges = state.model().edges;
+    vertex last = 0;
+    for (vertex k = 0; k < hubs.size(); ++k) {
+      const vertex y = state.map()[hubs[k]];
+      if (y == unmatched) continue;
+      hub_slot_[y] = k;
+      last = std::max(last, y);
+    }
+    for (candidate& entry : candidates_) {
+      std::size_t slot = state.graph(1).first_slot(entry.b);
+      for (const vertex y : state.graph(1).neighbors(entry.b)) {
+        if (y > last) break;
+        if (const vertex k = hub_slot_[y]; k != unmatched) {
+          const std::size_t kind = edges.kind(0, state.graph(0).first_slot(a) + k);
+          entry.witnesses.add(state.weight(hubs[k]) + edges.log_factor(kind, edges.kind(1, slot)));
+        }
+        ++slot;
+      }
+    }
+    for (const vertex hub : hubs) {
+      if (state.map()[hub] != unmatched) hub_slot_[state.map()[hub]] = unmatched;
+    }
+  }
+
+  static constexpr std::uint32_t entered = 1U << 31U;
+  std::vector<tally> votes_;
+  std::vector<vertex> hub_slot_;
+  std::vector<vertex> touched_;
+  std::size_t touched_count_ = 0;
+  std::vector<candidate> candidates_;
+};
+
+}  // namespace swanmatch::detail

@@ -1,0 +1,89 @@
+#pragma once
+/// \file
+/// From a few right pairs, or a rough matching, to a local optimum of the posterior.
+
+#include <algorithm>
+#include <swanmatch/detail/base/sorting.hpp>
+#include <swanmatch/detail/search/growth.hpp>
+#include <swanmatch/detail/search/heat_bath.hpp>
+
+namespace swanmatch::detail {
+
+/// Greedy moves until none is left.
+inline void descend(alignment& state, std::uint64_t seed, const run_monitor& monitor,
+                    const move_rule& rule = greedy_rule) {
+  heat_bath bath(state, seed);
+  bath.wake(rule);
+  for (int sweep = 0; sweep < 12 && !monitor.interrupted() && bath.sweep(rule) > 0;) ++sweep;
+}
+
+/// Fits the noise, but lets no pair go for want of evidence: in a rough matching, pairs that fit badly
+/// are more often misplaced than unsound.
+inline void learn_leniently(alignment& state) {
+  state.learn();
+  noise_model noise = state.model().noise;
+  noise_rates rates = noise.rates();
+  for (double& keep : rates.keep) keep = std::min<double>(keep, 0.9);
+  noise.set_rates(rates);
+  noise.set_log_pair_odds(noise.log_pair_odds() + 10);
+  state.set_noise(noise);
+}
+
+/// Cools from a temperature at which weakly held vertices wander.
+inline void anneal(alignment& state, int sweeps, double start, std::uint64_t seed, const run_monitor& monitor) {
+  if (sweeps < 2) return;
+  heat_bath bath(state, seed);
+  bath.wake({.beta = start});
+  for (int sweep = 0; sweep < sweeps && !monitor.interrupted(); ++sweep) {
+    monitor.report("annealing", static_cast<double>(sweep) / sweeps);
+    bath.sweep({.beta = start + (1 - start) * sweep / sweeps});
+  }
+}
+
+/// Expectation-maximisation on the rates and on which pairs are sound.
+inline void settle(alignment& state, std::uint64_t seed, const run_monitor& monitor) {
+  state.learn();
+  heat_bath bath(state, seed);
+  bath.wake(greedy_rule);
+  for (int step = 0; step < 8 && !monitor.interrupted(); ++step) {
+    const std::size_t before = state.map().size();
+    const std::size_t moves = bath.sweep(greedy_rule);
+    if (moves == 0) return;
+    state.learn();
+    if (before > state.map().size() + before / 100) bath.wake(greedy_rule);
+  }
+}
+
+/// Gives a partner to every vertex of the smaller graph that may have one, and leaves the noise as it was.
+/// Pairs then move by `rule`.
+inline void complete(alignment& state, const move_rule& rule, std::uint64_t seed, const run_monitor& monitor) {
+  const noise_model fitted = state.model().noise;
+  noise_model eager = fitted;
+  eager.set_log_pair_odds(-forbidden / 100);
+  state.set_noise(eager);
+  flood(state);
+  const auto& labels = state.model().vertices.labels;
+  // First within each label, in order of degree. Then with whatever may be taken.
+  for (const bool by_label : {true, false}) {
+    const auto label = [&](std::size_t side, vertex v) {
+      return by_label && !labels.empty() ? labels.back().label(side, v) : 0;
+    };
+    both<std::vector<vertex>> singles;
+    for (const std::size_t side : {0U, 1U}) {
+      for (vertex v = 0; v < state.problem().size(side); ++v) {
+        if (state.partner(side, v) == unmatched) singles[side].push_back(v);
+      }
+      sort_by_key(singles[side], [&](vertex v) { return label(side, v); });
+    }
+    for (auto a = singles[0].begin(), b = singles[1].begin(); a != singles[0].end() && b != singles[1].end();) {
+      const auto order = label(0, *a) <=> label(1, *b);
+      if (std::is_eq(order)) state.assign(*a, *b);
+      if (std::is_lteq(order)) ++a;
+      if (std::is_gteq(order)) ++b;
+    }
+  }
+  descend(state, seed, monitor, rule);
+  state.set_noise(fitted);
+}
+
+}  // namespace swanmatch::detail

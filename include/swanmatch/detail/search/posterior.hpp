@@ -1,0 +1,101 @@
+#pragma once
+/// \file
+/// The chance of each pair, by sampling matchings.
+
+#include <algorithm>
+#include <swanmatch/detail/graph/pair_table.hpp>
+#include <swanmatch/detail/search/evidence.hpp>
+#include <swanmatch/detail/search/heat_bath.hpp>
+#include <swanmatch/methods/assignment.hpp>
+#include <vector>
+
+namespace swanmatch::detail {
+
+/// How to sample.
+struct sampling_plan {
+  std::size_t chains = 1;
+  int cooling = 0;  ///< Sweeps that are not counted. They start hot, so that the chains part.
+  int sweeps = 1;
+  double hot = 1;  ///< The β that cooling starts from.
+  move_rule rule{};
+};
+
+/// As much sampling as `work` pays for.
+///
+/// The model takes the noise on each edge to be independent. Where edges close triangles and both graphs
+/// miss many, it is not: a wrong partner from the same cluster shares much of it. So the choice between
+/// partners is tempered by the locality of the edges, and the degrees, which a cluster does not
+/// share, count for more.
+inline sampling_plan plan_sampling(const alignment& state, double work) {
+  sampling_plan plan;
+  const auto& keep = state.model().noise.rates().keep;
+  const double missed = 1 - std::max(keep[0], keep[1]);
+  const double discount = 0.5 * std::min(1.0, state.problem().locality() / 0.7);
+  plan.rule.beta = 1 - discount * std::min(1.0, missed / 0.1);
+  plan.hot = std::min(plan.rule.beta, safe_heat(state, 0.3 * plan.rule.beta + 0.15));
+  double squares = 1;
+  for (const auto [a, b] : state.map().pairs()) squares += std::pow(degree_gap(state, a, b), 2);
+  const double variance = std::max(squares / static_cast<double>(state.map().size() + 1), 0.1);
+  plan.rule.degree_pull = 0.7 * discount / variance;
+  double load = 1;  // The edges that a sweep looks at.
+  for (vertex a = 0; a < state.problem().size(0); ++a) {
+    if (may_move(state, a, plan.rule)) load += static_cast<double>(state.graph(0).degree(a) + 6);
+  }
+  const double sweeps = work / load;
+  plan.chains = static_cast<std::size_t>(std::clamp(sweeps / 24, 1.0, 8.0));
+  const int each = static_cast<int>(std::clamp(sweeps / static_cast<double>(plan.chains), 3.0, 36.0));
+  plan.cooling = each < 12 ? 0 : each / 3;
+  plan.sweeps = each - plan.cooling;
+  return plan;
+}
+
+/// The marginals of one chain. Each visit adds the chances of all the vertex's moves, not only of the one
+/// that is made, so a few sweeps are enough. Two are made even when time is up: without them every pair would
+/// look certain.
+inline std::vector<scored_pair> sample_chain(alignment& state, const sampling_plan& plan, std::uint64_t seed,
+                                             const run_monitor& monitor) {
+  const std::size_t size = state.problem().size(0);
+  heat_bath bath(state, seed);
+  std::vector<scored_pair> chances;
+  move_rule rule = plan.rule;
+  bath.wake(rule);
+  for (int sweep = 0; sweep < plan.cooling && !monitor.interrupted(); ++sweep) {
+    rule.beta = std::lerp(plan.hot, plan.rule.beta, static_cast<double>(sweep) / plan.cooling);
+    bath.sweep(rule);
+  }
+  for (int sweep = 0; sweep < plan.sweeps && (sweep < 2 || !monitor.interrupted()); ++sweep) {
+    bath.sweep(plan.rule, &chances);
+    if (chances.size() > 8 * size + (1U << 18U)) chances = pair_table(size, std::move(chances)).list();
+  }
+  const pair_table visits(size, std::move(chances));
+  std::vector<scored_pair> marginals;
+  for (vertex a = 0; a < size; ++a) {
+    double total = 0;
+    for (const scored_pair& pair : visits.row(a)) total += pair.score;
+    for (const scored_pair& pair : visits.row(a)) {
+      if (pair.b != unmatched) marginals.push_back({a, pair.b, pair.score / total});
+    }
+    if (total == 0 && state.map()[a] != unmatched) marginals.push_back({a, state.map()[a], 1});
+  }
+  return marginals;
+}
+
+/// Marginals of the posterior near `state`. What a row lacks of 1 is the chance that its vertex has no
+/// sound partner. The chains start from `state` and its `rivals` in turn.
+inline pair_table sample_marginals(const alignment& state, const sampling_plan& plan, std::uint64_t seed,
+                                   const run_monitor& monitor, std::span<const matching> rivals = {}) {
+  auto all = parallel_collect<scored_pair>(plan.chains, 1, [&](std::size_t chain, std::vector<scored_pair>& out) {
+    alignment copy = state;
+    if (const std::size_t start = chain % (rivals.size() + 1); start > 0) copy.reset(rivals[start - 1]);
+    out = sample_chain(copy, plan, mix(seed, chain), monitor);
+  });
+  for (scored_pair& pair : all) pair.score /= static_cast<double>(plan.chains);
+  return {state.problem().size(0), std::move(all)};
+}
+
+/// The matching with the most right pairs, in expectation.
+inline matching likeliest_matching(const match_problem& problem, std::span<const scored_pair> chances) {
+  return optimal_assignment(problem.size(0), problem.size(1), chances);
+}
+
+}  // namespace swanmatch::detail
