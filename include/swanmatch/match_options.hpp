@@ -5,6 +5,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <optional>
+#include <string>
 #include <string_view>
 #include <swanmatch/graph/types.hpp>
 #include <swanmatch/run_control.hpp>
@@ -52,6 +53,27 @@ struct vertex_labels {
   bool must_agree = false;  ///< Otherwise they tend to agree, and how strongly is learned.
 };
 
+/// A row of numbers for each vertex of one graph.
+struct feature_table {
+  std::size_t columns = 0;
+  std::vector<float> values{};       ///< Row by row. NaN is a gap.
+  std::vector<std::string> names{};  ///< Of the columns, or none. Without names, equally many are taken to correspond.
+};
+
+/// Measurements of the vertices. How those of partners go together is learned, so the columns may differ.
+struct vertex_features {
+  feature_table first{};
+  feature_table second{};
+};
+
+/// Arcs from one graph to the other, as between the halves of a brain. An arc from u to the partner of v is expected
+/// together with one from the partner of u to v.
+struct arcs_between {
+  std::vector<arc> first_to_second{};
+  std::vector<arc> second_to_first{};
+  std::vector<std::string> layer_names{};  ///< Of these arcs. Without names, their layers are the first graph's.
+};
+
 /// The options of `match`. None is needed. Vertices are positions: see vertex_index.
 struct match_options {
   match_method method = match_method::automatic;
@@ -60,9 +82,13 @@ struct match_options {
   double seed_error = 0;             ///< The share of the seeds that may be wrong. At 0 they all hold.
   std::vector<scored_pair> prior{};  ///< Similarities in any units. What a score means is learned.
   vertex_labels labels{};
-  std::vector<vertex_pair> start{};           ///< A guess, kept unless something better is found.
-  bool directed = false;                      ///< Use the directions of the edges. Both graphs must have them.
-  bool weighted = false;                      ///< Use the weights of the edges. Both graphs must have them.
+  vertex_features features{};
+  arcs_between between{};
+  std::vector<vertex_pair> start{};  ///< A guess, kept unless something better is found.
+  /// Whether to use the directions. By default they are used if both graphs have them; `true` demands them.
+  std::optional<bool> directed{};
+  std::optional<bool> weighted{};             ///< The same for the weights.
+  std::optional<bool> layered{};              ///< The same for the layers.
   double min_confidence = 0;                  ///< Pairs below this stay unmatched.
   std::size_t candidates = 0;                 ///< How many of each vertex's likeliest partners to list.
   double level = 0.05;                        ///< The chance of a false alarm that the verdict accepts.

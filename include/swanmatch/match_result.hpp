@@ -31,7 +31,11 @@ struct match_result {
   std::vector<double> first_suspicion{};   ///< The chance that a first-graph vertex has no sound partner.
   std::vector<double> second_suspicion{};  ///< The same in the second graph.
   std::vector<scored_pair> candidates{};   ///< By first vertex, then by falling probability, which is the score.
-  std::size_t common_edges = 0;
+  std::size_t common_edges = 0;            ///< Arcs, if directions were used.
+  arc_properties used{};                   ///< What was read of the edges.
+  /// Which layer of the second graph, `b`, each layer of the first, `a`, corresponds to, by rising `a`. The score is
+  /// the share of its arcs on common edges that have a copy there. Layers without common edges are left out.
+  std::vector<scored_pair> layers{};
   fitted_rates rates{};
   correlation_verdict verdict{};
   std::vector<match_method> methods{};  ///< Those that ran, in order.

@@ -22,11 +22,12 @@ struct edge {
   friend auto operator<=>(const edge&, const edge&) = default;
 };
 
-/// An edge with a direction and a weight.
+/// An edge with a direction, a weight and a layer.
 struct arc {
   vertex from = 0;
   vertex to = 0;
   float weight = 1;
+  std::uint32_t layer = 0;  ///< The kind of tie, numbered from 0 in each graph.
 };
 
 /// A vertex of the first graph together with one of the second.

@@ -101,11 +101,11 @@ class match_problem {
   void read_edge_traits(const match_options& options) {
     std::vector<edge_trait> traits;
     for (const compact_graph& g : graphs_) {
-      require(!options.directed || g.properties().directed, "directions are asked for, but a graph has none");
-      require(!options.weighted || g.properties().weighted, "weights are asked for, but a graph has none");
+      require(options.directed != true || g.properties().directed, "directions are asked for, but a graph has none");
+      require(options.weighted != true || g.properties().weighted, "weights are asked for, but a graph has none");
     }
-    if (options.directed) traits.push_back(direction_trait(graphs_[0], graphs_[1]));
-    if (options.weighted) traits.push_back(weight_trait(graphs_[0], graphs_[1]));
+    if (options.directed == true) traits.push_back(direction_trait(graphs_[0], graphs_[1]));
+    if (options.weighted == true) traits.push_back(weight_trait(graphs_[0], graphs_[1]));
     guess_.edges = edge_evidence(graphs_[0], graphs_[1], std::move(traits));
   }
 
