@@ -76,7 +76,7 @@ struct match_command {
     refuse_unused_options(args);
     match_flags::check(args);
     summary inputs;
-    reading.options.keep = {.directed = flags.options.directed, .weighted = flags.options.weighted};
+    reading.options.keep = flags.demanded;
     const named_graph a = reading.load(a_path, inputs);
     const named_graph b = reading.load(b_path, inputs);
     std::optional<matching> truth;

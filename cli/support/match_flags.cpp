@@ -30,8 +30,8 @@ void match_flags::declare(arguments& args) {
   args.input("--labels-b", second_labels_path, "The same for B");
   args.flag("--labels-must-agree", options.labels.must_agree, "Partners always share their label");
   args.input("--start", start_path, "A guess, kept unless something better is found");
-  args.flag("--directed", options.directed, "Use the directions of the edges");
-  args.flag("--weighted", options.weighted, "Use the weights of the edges");
+  args.flag("--directed", demanded.directed, "Use the directions of the edges");
+  args.flag("--weighted", demanded.weighted, "Use the weights of the edges");
   args.heading("What you want");
   args.add("--objective", objective, "likelihood (default: most pairs right), or ec or s3 (most structure conserved)")
       .choices({"likelihood", "ec", "s3"});
@@ -53,6 +53,8 @@ void match_flags::check(const arguments& args) {
 match_options match_flags::load(const named_graph& a, const named_graph& b, const graph_flags& reading,
                                 summary& found) const {
   match_options loaded = options;
+  if (demanded.directed) loaded.directed = true;
+  if (demanded.weighted) loaded.weighted = true;
   if (objective == "ec") loaded.objective = match_objective::ec;
   if (objective == "s3") loaded.objective = match_objective::s3;
   if (memory) loaded.memory_limit = static_cast<std::size_t>(*memory);

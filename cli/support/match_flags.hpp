@@ -10,6 +10,7 @@ namespace swanmatch::cli {
 
 struct match_flags {
   match_options options{};  ///< Those that need no file.
+  arc_properties demanded{};
   std::string seeds_path{};
   std::string prior_path{};
   std::string start_path{};
