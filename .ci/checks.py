@@ -1,6 +1,7 @@
-"""The checks that need a compiler but no linker. Name some, or none for all: tidy, benchmarks, docs, headers."""
+"""The checks that need no linker. Name some, or none for all: tidy, levels, benchmarks, docs, headers."""
 
 import os
+import platform
 import re
 import subprocess
 import sys
@@ -63,6 +64,18 @@ def tidy() -> list[Job]:
             for file in [*files, *map(str, alone)]]
 
 
+def levels() -> list[Job]:
+    """The vector code at each level of x86-64. AVX-512 is optimised, since its warnings come from the optimiser."""
+    if platform.machine() != "x86_64":
+        print("levels: skipped, since this compiler does not target x86-64")
+        return []
+    parse = ["-fsyntax-only"]
+    work = {"x86-64-v4": ["-O2", "-ftree-vectorize", "-DNDEBUG", "-S", "-o", os.devnull],
+            "x86-64-v3": parse, "x86-64-v2": parse, "x86-64": parse}
+    return [Job(level, ["g++", *FLAGS, "-DSWANMATCH_USE_TBB", f"-march={level}", *flags, f"{ROOT}/.ci/vector_code.cpp"])
+            for level, flags in work.items()]
+
+
 def benchmarks() -> list[Job]:
     return [Job("benchmarks", [*PARSE, "-DSWANMATCH_USE_TBB", SEPARATE, joined("benchmarks", sources("benchmarks"))])]
 
@@ -97,7 +110,8 @@ def passes(job: Job) -> bool:
 
 
 def main() -> int:
-    checks: dict[str, Callable[[], list[Job]]] = {check.__name__: check for check in (tidy, benchmarks, docs, headers)}
+    checks: dict[str, Callable[[], list[Job]]] = {
+        check.__name__: check for check in (tidy, levels, benchmarks, docs, headers)}
     WORK.mkdir(parents=True, exist_ok=True)
     jobs = [job for name in sys.argv[1:] or checks for job in checks[name]()]
     with ThreadPoolExecutor(os.cpu_count()) as pool:

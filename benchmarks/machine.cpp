@@ -3,8 +3,8 @@
 
 #include <benchmark/benchmark.h>
 
-#include <Eigen/Core>
 #include <cstdint>
+#include <swanmatch/detail/numeric/eigen.hpp>
 
 namespace machine_benchmarks {
 

@@ -2,7 +2,8 @@
 /// \file
 /// Eigen's square matrices as graphs: a nonzero entry (u, v) is an arc from u to v with that weight.
 
-#include <Eigen/Core>
+#include <swanmatch/detail/numeric/eigen.hpp>
+// After Core.
 #include <Eigen/SparseCore>
 #include <concepts>
 #include <ranges>

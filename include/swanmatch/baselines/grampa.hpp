@@ -2,7 +2,6 @@
 /// \file
 /// GRAMPA: graph matching by pairwise eigen-alignments.
 
-#include <Eigen/Core>
 #include <algorithm>
 #include <cmath>
 #include <concepts>
@@ -13,6 +12,7 @@
 #include <swanmatch/baselines/frame.hpp>
 #include <swanmatch/baselines/lanczos.hpp>
 #include <swanmatch/detail/base/memory.hpp>
+#include <swanmatch/detail/numeric/eigen.hpp>
 #include <type_traits>
 
 namespace swanmatch {

@@ -2,7 +2,6 @@
 /// \file
 /// The part of a graph's spectrum that the vector of ones sees.
 
-#include <Eigen/Core>
 #include <algorithm>
 #include <cmath>
 #include <concepts>
@@ -10,6 +9,7 @@
 #include <limits>
 #include <swanmatch/baselines/tridiagonal.hpp>
 #include <swanmatch/detail/graph/density.hpp>
+#include <swanmatch/detail/numeric/eigen.hpp>
 #include <swanmatch/graph/compact_graph.hpp>
 #include <swanmatch/run_control.hpp>
 #include <utility>

@@ -2,13 +2,13 @@
 /// \file
 /// What GRAMPA needs of a symmetric tridiagonal matrix T: its resolvent, and its spectrum.
 
-#include <Eigen/Core>
 #include <algorithm>
 #include <cmath>
 #include <complex>
 #include <concepts>
 #include <cstddef>
 #include <span>
+#include <swanmatch/detail/numeric/eigen.hpp>
 #include <utility>
 #include <vector>
 

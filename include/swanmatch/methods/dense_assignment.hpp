@@ -2,7 +2,6 @@
 /// \file
 /// The heaviest assignment in a dense matrix, and in a sequence of similar ones.
 
-#include <Eigen/Core>
 #include <algorithm>
 #include <cmath>
 #include <cstddef>
@@ -14,6 +13,7 @@
 #include <swanmatch/detail/base/parallel.hpp>
 #include <swanmatch/detail/base/random.hpp>
 #include <swanmatch/detail/base/require.hpp>
+#include <swanmatch/detail/numeric/eigen.hpp>
 #include <swanmatch/graph/matching.hpp>
 #include <swanmatch/run_control.hpp>
 #include <utility>

@@ -2,7 +2,6 @@
 /// \file
 /// Signed counts of all trees up to a size (Mao, Wu, Xu and Yu 2021), by non-backtracking message passing.
 
-#include <Eigen/Core>
 #include <algorithm>
 #include <cmath>
 #include <concepts>
@@ -15,6 +14,7 @@
 #include <swanmatch/detail/base/random.hpp>
 #include <swanmatch/detail/base/sorting.hpp>
 #include <swanmatch/detail/graph/density.hpp>
+#include <swanmatch/detail/numeric/eigen.hpp>
 #include <swanmatch/patterns/signed_trees/tree_table.hpp>
 #include <vector>
 
