@@ -82,8 +82,8 @@ BENCHMARK_CAPTURE(proof, k_core, best_core)->Arg(20)->Arg(30)->Apply(in_millisec
 /// A matrix that is already solved is read twice: for its scale, and as by one round of bids.
 void kernel_assignment_scan(benchmark::State& state) {
   const std::size_t size = argument(state);
-  detail::score_matrix scores(size, size);
-  for (std::size_t i = 0; i < size; ++i) scores.row(i)[i] = 1;
+  detail::lane_matrix scores(size, size);
+  for (std::size_t i = 0; i < size; ++i) scores.entries(i)[i] = 1;
   detail::dense_assignment solver(size, size);
   while (state.KeepRunning()) benchmark::DoNotOptimize(solver.solve(scores));
   state.SetBytesProcessed(state.iterations() * static_cast<std::int64_t>(2 * size * size * sizeof(float)));

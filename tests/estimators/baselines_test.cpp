@@ -14,9 +14,9 @@ namespace baselines_test {
 using namespace swanmatch;
 using table = std::vector<std::vector<double>>;
 
-double total(const detail::score_matrix& scores, const matching& map) {
+double total(const detail::lane_matrix& scores, const matching& map) {
   double sum = 0;
-  for (const auto [i, j] : map.pairs()) sum += scores.row(i)[j];
+  for (const auto [i, j] : map.pairs()) sum += scores.entries(i)[j];
   return sum;
 }
 
@@ -26,14 +26,14 @@ TEST_CASE("the auction agrees with the sparse solver, cold and warm") {
     const std::size_t rows = trial % 41;
     const std::size_t columns = rows + (trial % 3 == 0 ? 0 : detail::uniform_below(engine, 40));
     CAPTURE(trial, rows, columns);
-    detail::score_matrix scores(rows, columns);
+    detail::lane_matrix scores(rows, columns);
     detail::dense_assignment solver(rows, columns);
     for (const std::size_t levels : {1000, 2, 30}) {
       std::vector<scored_pair> pairs;
       for (vertex i = 0; i < rows; ++i) {
         for (vertex j = 0; j < columns; ++j) {
-          scores.row(i)[j] += static_cast<float>(detail::uniform_below(engine, levels)) - 20;
-          pairs.push_back({i, j, scores.row(i)[j] + 1e6});
+          scores.entries(i)[j] += static_cast<float>(detail::uniform_below(engine, levels)) - 20;
+          pairs.push_back({i, j, scores.entries(i)[j] + 1e6});
         }
       }
       const matching found = solver.solve(scores);
@@ -116,7 +116,7 @@ TEST_CASE("GRAMPA's similarity is that of the full spectra") {
   double largest = 0;
   for (std::size_t i = 0; i < 60; ++i) {
     for (std::size_t j = 0; j < 70; ++j) {
-      error = std::max(error, std::abs((factor * scores.row(i)[j]) - expected[i][j]));
+      error = std::max(error, std::abs((factor * scores.entries(i)[j]) - expected[i][j]));
       largest = std::max(largest, std::abs(expected[i][j]));
     }
   }
@@ -151,7 +151,7 @@ TEST_CASE("the distance between profiles is Wasserstein's") {
     for (vertex j = 0; j < 37; ++j) {
       double distance = 0;
       for (std::size_t level = 0; level < 37; ++level) distance += std::abs(below(a, i, level) - below(b, j, level));
-      REQUIRE(-scores.row(i)[j] == Approx(distance).margin(1e-4));
+      REQUIRE(-scores.entries(i)[j] == Approx(distance).margin(1e-4));
     }
   }
 }
@@ -170,7 +170,7 @@ TEST_CASE("signatures and witnesses agree with plain loops, on lists and on bits
       for (vertex k = 0; k < 30; ++k) {
         distance += frame.first().has_edge(i, 40 + k) != frame.second().has_edge(j, 60 + k) ? 1 : 0;
       }
-      REQUIRE(scores.row(i)[j] == -distance);
+      REQUIRE(scores.entries(i)[j] == -distance);
     }
   }
 }

@@ -49,7 +49,7 @@ bool is_core_matching(const compact_graph& a, const compact_graph& b, const matc
 /// The search alone: with a heuristic start, an unsound bound would go unnoticed.
 template <class Problem, class... Arguments>
 std::size_t unaided(const compact_graph& a, const compact_graph& b, Arguments... arguments) {
-  const detail::exact::small_pair pair("a test", a, b, 0);
+  const auto pair = detail::exact::small_pair("a test", a, b, 0);
   const Problem problem(pair, arguments...);
   return detail::exact::branch_and_bound(problem, problem.root(), {}).run(detail::run_monitor()).value;
 }

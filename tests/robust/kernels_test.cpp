@@ -191,7 +191,8 @@ TEST_CASE("the square score sums over squares with distinct corners") {
 TEST_CASE("trimming spares a random graph, and removes a biclique and one of each pair of twins") {
   const auto g = sample_erdos_renyi(300, 0.15, 1);
   const auto kept = [](const compact_graph& h) {
-    return detail::trim_odd_vertices(h, detail::run_monitor()).value_or(detail::prepared_graph{}).names;
+    const auto trimmed = detail::trim_odd_vertices(h, detail::run_monitor()).value_or(detail::prepared_graph{});
+    return std::vector(trimmed.kept.originals().begin(), trimmed.kept.originals().end());
   };
   CHECK(kept(g).size() == 300);
   const auto decoy = corrupt(g, g, {.corrupt_fraction = 0.1}, decoy_adversary{});

@@ -36,11 +36,11 @@ inline std::size_t default_anchor_count(const compact_graph& a, const compact_gr
 }
 
 /// Minus the Hamming distances between the free vertices' rows of adjacency to the fixed ones.
-inline score_matrix signature_scores(const baseline_frame& frame) {
+inline lane_matrix signature_scores(const baseline_frame& frame) {
   const auto anchors_beside = [](const compact_graph& g, std::size_t v, std::size_t free) {
     return static_cast<float>(g.neighbors(v).end() - std::ranges::lower_bound(g.neighbors(v), free));
   };
-  score_matrix scores(frame.rows(), frame.columns());
+  lane_matrix scores(frame.rows(), frame.columns());
   Eigen::ArrayXf weights(static_cast<Eigen::Index>(frame.columns()));
   for (vertex j = 0; j < frame.columns(); ++j) weights[j] = anchors_beside(frame.second(), j, frame.columns());
   for (vertex i = 0; i < frame.rows(); ++i) scores.array(i) = weights + anchors_beside(frame.first(), i, frame.rows());
@@ -63,7 +63,7 @@ inline baseline_result run_canonical_labelling(const compact_graph& a, const com
   for (std::size_t k = 0; k < count; ++k) anchors.add(first.preimage(k), second.preimage(k));
   const baseline_frame frame(a, b, anchors, options.seed);
   const matching assignment = dense_assignment(frame.rows(), frame.columns()).solve(signature_scores(frame), monitor);
-  return {.map = frame.reveal(assignment), .stopped = monitor.interruption().value_or(stop_reason::converged)};
+  return {.map = frame.original(assignment), .stopped = monitor.interruption().value_or(stop_reason::converged)};
 }
 
 }  // namespace detail

@@ -40,8 +40,8 @@ inline std::vector<std::size_t> degree_levels(const compact_graph& a, const comp
 
 /// Entry (k, v) is the area under the distribution function of the degrees of v's neighbours, between levels k
 /// and k + 1. The L1 distance of two columns is then the 1-Wasserstein distance of their profiles.
-inline score_matrix profile_areas(const compact_graph& g, std::span<const std::size_t> levels) {
-  score_matrix areas(levels.size(), g.num_vertices());
+inline lane_matrix profile_areas(const compact_graph& g, std::span<const std::size_t> levels) {
+  lane_matrix areas(levels.size(), g.num_vertices());
   std::vector<std::size_t> level_of(levels.back() + 1);
   for (std::size_t k = 0; k < levels.size(); ++k) level_of[levels[k]] = k;
   parallel_for(g.num_vertices(), 256, [&](std::size_t v) {
@@ -50,28 +50,25 @@ inline score_matrix profile_areas(const compact_graph& g, std::span<const std::s
     std::partial_sum(counts.begin(), counts.end(), counts.begin());
     for (std::size_t k = 0; k + 1 < levels.size(); ++k) {
       const double below = g.degree(v) == 0 ? 1 : share(counts[k], g.degree(v));
-      areas.row(k)[v] = static_cast<float>(below * static_cast<double>(levels[k + 1] - levels[k]));
+      areas.entries(k)[v] = static_cast<float>(below * static_cast<double>(levels[k + 1] - levels[k]));
     }
   });
   return areas;
 }
 
 /// Minus the distance between each two profiles.
-inline score_matrix profile_scores(const compact_graph& a, const compact_graph& b, std::span<const std::size_t> levels,
-                                   const run_monitor& monitor) {
-  using lane_array = score_matrix::lane_array;
-  const score_matrix first = profile_areas(a, levels);
-  const score_matrix second = profile_areas(b, levels);
-  score_matrix scores(a.num_vertices(), b.num_vertices());
+inline lane_matrix profile_scores(const compact_graph& a, const compact_graph& b, std::span<const std::size_t> levels,
+                                  const run_monitor& monitor) {
+  const lane_matrix first = profile_areas(a, levels);
+  const lane_matrix second = profile_areas(b, levels);
+  lane_matrix scores(a.num_vertices(), b.num_vertices());
   parallel_blocks(scores.rows(), 64, [&](std::size_t begin, std::size_t end) {
     if (monitor.interrupted()) return;
-    for (std::size_t j = 0; j < scores.stride(); j += score_matrix::lanes) {
+    for (std::size_t s = 0; s < scores.strips(); ++s) {
       for (std::size_t i = begin; i < end; ++i) {
-        lane_array sum = lane_array::Zero();
-        for (std::size_t k = 0; k < levels.size(); ++k) {
-          sum -= (lane_array::Map(second.row(k).data() + j) - first.row(k)[i]).abs();
-        }
-        lane_array::Map(scores.row(i).data() + j) = sum;
+        lanes sum;
+        for (std::size_t k = 0; k < levels.size(); ++k) sum -= (second.row(k)[s] - first.entries(k)[i]).abs();
+        scores.row(i)[s] = sum;
       }
     }
   });
@@ -83,13 +80,13 @@ inline baseline_result run_degree_profiles(const compact_graph& a, const compact
   const auto levels = degree_levels(a, b);
   require_memory("matching by degree profiles",
                  baseline_frame::bytes(a.num_vertices(), b.num_vertices()) +
-                     score_matrix::bytes(levels.size(), a.num_vertices() + b.num_vertices()),
+                     lane_matrix::real_bytes(levels.size(), a.num_vertices() + b.num_vertices()),
                  options.memory_limit);
   const run_monitor monitor(options.control);
   const baseline_frame frame(a, b, options.seed);
-  if (frame.rows() == 0) return {.map = frame.reveal()};
+  if (frame.rows() == 0) return {.map = frame.original()};
   monitor.report("degree profiles", 0);
-  score_matrix scores = profile_scores(frame.first(), frame.second(), levels, monitor);
+  lane_matrix scores = profile_scores(frame.first(), frame.second(), levels, monitor);
   matching assignment = dense_assignment(frame.rows(), frame.columns()).solve(scores, monitor);
   dense_assignment solver(frame.rows(), frame.columns());
   std::size_t rounds = 0;
@@ -102,7 +99,7 @@ inline baseline_result run_degree_profiles(const compact_graph& a, const compact
     settled = next == assignment;
     assignment = std::move(next);
   }
-  return {.map = frame.reveal(assignment),
+  return {.map = frame.original(assignment),
           .iterations = rounds,
           .stopped = monitor.interruption().value_or(settled ? stop_reason::converged : stop_reason::iteration_limit)};
 }

@@ -110,12 +110,12 @@ class frank_wolfe {
 
   [[nodiscard]] double gradient_at(const matching& corner) const {
     double sum = 0;
-    for (std::size_t i = 0; i < gradient_.rows(); ++i) sum += gradient_.row(i)[corner[i]];
+    for (std::size_t i = 0; i < gradient_.rows(); ++i) sum += gradient_.entries(i)[corner[i]];
     return sum;
   }
 
   const baseline_frame* frame_;
-  score_matrix gradient_;
+  lane_matrix gradient_;
   dense_assignment solver_;
   std::vector<weighted_corner> corners_;
   double flat_;  ///< What the barycentre adds to each entry of P.
@@ -142,7 +142,7 @@ inline baseline_result run_faq(const compact_graph& a, const compact_graph& b, c
     if (!stopped && length <= options.tolerance) stopped = stop_reason::converged;
     if (!stopped && steps == options.max_iterations) stopped = stop_reason::iteration_limit;
   }
-  return {.map = frame.reveal(ascent.rounded(options.seed)), .iterations = steps, .stopped = *stopped};
+  return {.map = frame.original(ascent.rounded(options.seed)), .iterations = steps, .stopped = *stopped};
 }
 
 }  // namespace detail

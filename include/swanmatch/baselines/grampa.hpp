@@ -47,7 +47,7 @@ class grampa_similarity {
     for (Eigen::Index steps = wanted; core_.size() == 0 || !(monitor.interrupted() || settled()); steps += steps / 2) {
       const auto rank = static_cast<double>(std::min(static_cast<std::size_t>(steps), frame.columns()));
       const double bases = 4 * rank * static_cast<double>(frame.rows() + frame.columns()) * sizeof(Real);
-      require_memory("GRAMPA", score_matrix::bytes(frame.rows(), frame.columns()) + bases, options.memory_limit);
+      require_memory("GRAMPA", lane_matrix::real_bytes(frame.rows(), frame.columns()) + bases, options.memory_limit);
       parallel_invoke([&] { first_.extend(steps, monitor); }, [&] { second_.extend(steps, monitor); });
       fill_core(options.eta);
     }
@@ -59,17 +59,16 @@ class grampa_similarity {
   [[nodiscard]] std::size_t rank() const { return static_cast<std::size_t>(std::max(first_.steps(), second_.steps())); }
 
   /// X, up to a positive factor and those constants.
-  [[nodiscard]] score_matrix scores() const {
+  [[nodiscard]] lane_matrix scores() const {
     using floats = typename std::remove_cvref_t<decltype(core_.template cast<float>())>::PlainObject;
     const floats left = core_.topRows(first_.steps()).transpose().template cast<float>() *
                         first_.basis().transpose().template cast<float>();
     const floats right = second_.basis().template cast<float>();
-    score_matrix result(static_cast<std::size_t>(left.cols()), static_cast<std::size_t>(right.rows()));
+    lane_matrix result(static_cast<std::size_t>(left.cols()), static_cast<std::size_t>(right.rows()));
     parallel_blocks(result.rows(), 256, [&](std::size_t begin, std::size_t end) {
       const auto count = static_cast<Eigen::Index>(end - begin);
-      Eigen::Map<floats, Eigen::Unaligned, Eigen::OuterStride<>> block(result.row(begin).data(), right.rows(), count,
-                                                                       {static_cast<Eigen::Index>(result.stride())});
-      block.noalias() = right * left.middleCols(static_cast<Eigen::Index>(begin), count);
+      const auto first = static_cast<Eigen::Index>(begin);
+      result.view().middleRows(first, count).transpose().noalias() = right * left.middleCols(first, count);
     });
     return result;
   }
@@ -109,7 +108,7 @@ baseline_result run_grampa(const compact_graph& a, const compact_graph& b, const
   require_memory("GRAMPA", baseline_frame::bytes(a.num_vertices(), b.num_vertices()), options.memory_limit);
   const run_monitor monitor(options.control);
   const baseline_frame frame(a, b, options.seed);
-  if (frame.rows() == 0) return {.map = frame.reveal()};
+  if (frame.rows() == 0) return {.map = frame.original()};
   monitor.report("GRAMPA", 0);
   const grampa_similarity<Real> similarity(frame, options, monitor);
   matching assignment;
@@ -117,7 +116,7 @@ baseline_result run_grampa(const compact_graph& a, const compact_graph& b, const
     monitor.report("GRAMPA", 0.5);
     assignment = dense_assignment(frame.rows(), frame.columns()).solve(similarity.scores(), monitor);
   }
-  return {.map = frame.reveal(assignment),
+  return {.map = frame.original(assignment),
           .iterations = similarity.rank(),
           .stopped = monitor.interruption().value_or(stop_reason::converged)};
 }

@@ -16,14 +16,14 @@ namespace detail::exact {
 
 inline exact_result solve_k_core(const compact_graph& a, const compact_graph& b, std::size_t k, std::uint64_t seed,
                                  const run_monitor& monitor) {
-  const small_pair pair("the exact k-core estimator", a, b, seed);
+  const auto pair = small_pair("the exact k-core estimator", a, b, seed);
   const auto order = static_cast<int>(std::min(k, max_exact_vertices));
   const core_problem problem(pair, order);
   const core_problem::node root = problem.root();
   const auto size = static_cast<std::size_t>(root.bound);
   const incumbent start = core_walk(problem, order, seed).run(size * size * size * size * size, monitor);
   exact_result result = branch_and_bound(problem, root, start).run(monitor);
-  result.map = pair.reveal(result.map);
+  result.map = pair.original(result.map);
   return result;
 }
 

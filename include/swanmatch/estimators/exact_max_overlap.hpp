@@ -16,7 +16,7 @@ namespace swanmatch {
 namespace detail::exact {
 
 /// A first matching, from a few rounds of annealing. The search is far shorter when it is already the best.
-inline incumbent annealed_overlap(const small_pair& pair, std::uint64_t seed, const run_monitor& monitor) {
+inline incumbent annealed_overlap(const renumbered_pair& pair, std::uint64_t seed, const run_monitor& monitor) {
   const std::size_t size = pair.second().num_vertices();
   matching map(pair.first().num_vertices(), size);
   for (std::uint64_t round = 0; round < size / 4; ++round) {
@@ -29,10 +29,10 @@ inline incumbent annealed_overlap(const small_pair& pair, std::uint64_t seed, co
 
 inline exact_result solve_max_overlap(const compact_graph& a, const compact_graph& b, std::uint64_t seed,
                                       const run_monitor& monitor) {
-  const small_pair pair("the exact maximum overlap", a, b, seed);
+  const auto pair = small_pair("the exact maximum overlap", a, b, seed);
   const overlap_problem problem(pair);
   exact_result result = branch_and_bound(problem, problem.root(), annealed_overlap(pair, seed, monitor)).run(monitor);
-  result.map = pair.reveal(result.map);
+  result.map = pair.original(result.map);
   return result;
 }
 

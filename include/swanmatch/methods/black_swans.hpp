@@ -8,7 +8,7 @@
 #include <cstdint>
 #include <optional>
 #include <set>
-#include <swanmatch/detail/graph/anonymous_pair.hpp>
+#include <swanmatch/detail/graph/renumbering.hpp>
 #include <swanmatch/detail/graph/run_on_pair.hpp>
 #include <swanmatch/methods/beyond_chance.hpp>
 #include <swanmatch/methods/boosting.hpp>
@@ -55,20 +55,20 @@ class swan_hunt {
  public:
   swan_hunt(const compact_graph& a, const compact_graph& b, const swan_parameters& parameters, std::uint64_t seed,
             const run_monitor& monitor)
-      : pair_(a, b, seed), parameters_(parameters), seed_(seed), monitor_(monitor) {
+      : pair_(renumbered_pair::at_random(a, b, seed)), parameters_(parameters), seed_(seed), monitor_(monitor) {
     for (const double s : parameters.retentions) lists_.emplace_back(b, s);
   }
 
   swan_result run() {
     if (!search() && !try_flocks(1) && !try_loners()) {
-      return no_swans(pair_.first, pair_.second, monitor_.interruption().value_or(stop_reason::no_signal));
+      return no_swans(pair_.first(), pair_.second(), monitor_.interruption().value_or(stop_reason::no_signal));
     }
-    result_.map = pair_.reveal(result_.map);
-    result_.seeds = pair_.reveal(result_.seeds);
+    result_.map = pair_.original(result_.map);
+    result_.seeds = pair_.original(result_.seeds);
     for (black_swan& swan : result_.swans) {
       for (auto& [u, v] : swan.pairs) {
-        u = pair_.first_names.preimage(u);
-        v = pair_.second_names.preimage(v);
+        u = pair_.original(0, u);
+        v = pair_.original(1, v);
       }
     }
     return std::move(result_);
@@ -78,11 +78,11 @@ class swan_hunt {
   static constexpr std::size_t max_flock = 64;
 
   bool search() {
-    dense_set_lister lister(pair_.first, pair_.second, parameters_.beam, parameters_.work);
+    dense_set_lister lister(pair_.first(), pair_.second(), parameters_.beam, parameters_.work);
     while (lister.size() < parameters_.max_vertices && !monitor_.interrupted()) {
       monitor_.report("swans", share(lister.size(), parameters_.max_vertices));
       lister.grow(monitor_);
-      join_copies(rigid_copies(pair_.first, lister.sets(0)), rigid_copies(pair_.second, lister.sets(1)),
+      join_copies(rigid_copies(pair_.first(), lister.sets(0)), rigid_copies(pair_.second(), lister.sets(1)),
                   parameters_.max_copies, lists_);
       if (try_flocks(32)) return true;
     }
@@ -103,18 +103,19 @@ class swan_hunt {
     }
     if (known == swan.pairs.size()) return;
     for (const auto [u, v] : swan.pairs) result_.seeds.try_add(u, v);
-    swan.shape = {swan.pairs.size(), induced_by(pair_.first, seen.first.vertices()).edges()};
+    swan.shape = {swan.pairs.size(), induced_by(pair_.first(), seen.first.vertices()).edges()};
     result_.swans.push_back(std::move(swan));
   }
 
-  void start_afresh() { result_ = no_swans(pair_.first, pair_.second, stop_reason::converged); }
+  void start_afresh() { result_ = no_swans(pair_.first(), pair_.second(), stop_reason::converged); }
 
   bool boosts() {
     if (monitor_.interrupted()) return false;
-    auto boosted = complete_and_fix(pair_.first, pair_.second, result_.seeds, parameters_.boosting, seed_, monitor_);
+    auto boosted =
+        complete_and_fix(pair_.first(), pair_.second(), result_.seeds, parameters_.boosting, seed_, monitor_);
     result_.map = std::move(boosted.map);
     result_.stopped = boosted.stopped;
-    return beyond_chance(pair_.first, pair_.second, result_.map);
+    return beyond_chance(pair_.first(), pair_.second(), result_.map);
   }
 
   /// Tries all sure swans together, if they have `least` seeds, and twice as many as at the last try.
@@ -153,7 +154,7 @@ class swan_hunt {
     return false;
   }
 
-  anonymous_pair pair_;
+  renumbered_pair pair_;
   const swan_parameters& parameters_;
   std::uint64_t seed_;
   const run_monitor& monitor_;

@@ -74,20 +74,20 @@ inline copy_counts count_planned_copies(const search_plan& plan, const compact_g
   copy_counts total{std::vector<std::uint64_t>(plan.orders.size()),
                     std::vector<std::uint64_t>(per_vertex ? host.num_vertices() : 0)};
   per_thread<copy_search> searches(copy_search(plan, host, monitor));
-  std::vector<copy_counts> parts(thread_count(), total);
+  per_thread<copy_counts> parts(total);
   std::atomic<bool> whole = true;
   parallel_for(host.num_vertices(), roots_per_task(host), [&](std::size_t root) {
-    copy_counts& part = parts[thread_index()];
+    copy_counts& part = parts.local();
     const auto tally = [&](const auto& step, auto placed, auto last) {
       tally_copies(part, step, placed, last);
       return true;
     };
     if (whole && !searches.local().from_root(static_cast<vertex>(root), tally)) whole = false;
   });
-  for (const copy_counts& part : parts) {
+  parts.for_each([&](const copy_counts& part) {
     for (std::size_t k = 0; k < total.copies.size(); ++k) checked_add(total.copies[k], part.copies[k]);
     for (std::size_t v = 0; v < total.per_vertex.size(); ++v) checked_add(total.per_vertex[v], part.per_vertex[v]);
-  }
+  });
   if (!whole) total.stopped = monitor.interruption().value_or(stop_reason::cancelled);
   return total;
 }

@@ -78,14 +78,14 @@ class signed_tree_counter {
  private:
   static constexpr std::size_t width = 32 / sizeof(Real);  // Vertices of like degree are worked side by side,
   static constexpr std::size_t depth = 4;                  // and so many of their neighbours at a time.
-  using lanes = Eigen::Array<Real, width, 1>;
+  using column = Eigen::Array<Real, width, 1>;
   using tile = Eigen::Array<Real, width, depth>;
 
   struct workspace {
     std::vector<tile> incoming;  // By branch.
     std::vector<tile> product;   // By forest, as are the others.
-    std::vector<lanes> power;
-    std::vector<lanes> value;
+    std::vector<column> power;
+    std::vector<column> value;
   };
 
   /// Returns Σ_j E_F(j) for the first `forests`, and sends the messages of those from `first_sent` on.
@@ -94,7 +94,7 @@ class signed_tree_counter {
     std::vector<std::vector<double>> parts(block_count(by_degree_.size(), block), std::vector<double>(forests));
     parallel_blocks(by_degree_.size(), block, [&](std::size_t begin, std::size_t end) {
       workspace w{std::vector<tile>(std::min(branches_, first_sent)), std::vector<tile>(forests),
-                  std::vector<lanes>(forests), std::vector<lanes>(forests)};
+                  std::vector<column>(forests), std::vector<column>(forests)};
       for (std::size_t at = begin; at < end; at += width) {
         const auto group = std::span(by_degree_).subspan(at, std::min(width, end - at));
         sum_powers(group, w);
@@ -122,7 +122,7 @@ class signed_tree_counter {
 
   void sum_powers(std::span<const vertex> group, workspace& w) const {
     const auto forests = std::span(table_.forests()).first(w.power.size());
-    std::ranges::fill(w.power, lanes::Zero());
+    std::ranges::fill(w.power, column::Zero());
     w.product[0] = -1 / (1 - p_);
     for (std::size_t first = 0; first < g_.degree(group.front()); first += depth) {
       gather(group, first, w);
@@ -139,7 +139,7 @@ class signed_tree_counter {
     for (std::size_t f = 1; f < w.value.size(); ++f) {
       const auto& forest = table_.forests()[f];
       if (forest.without_last == 0) w.power[f] -= p_ * (totals_[forest.last] - w.value[forest.last]);
-      lanes sum = lanes::Zero();
+      column sum = column::Zero();
       for (const auto& [part, rest, ways] : forest.blocks)
         sum += static_cast<Real>(ways) * w.power[part] * w.value[rest];
       w.value[f] = sum;

@@ -1,6 +1,6 @@
 #pragma once
 /// \file
-/// As many floats as the target's vector registers hold, through the vector extensions of GCC and Clang.
+/// The library's vector type, through the vector extensions of GCC and Clang, and its functions at the target's width.
 
 #include <array>
 #include <bit>
@@ -8,6 +8,7 @@
 #include <cstdint>
 #include <cstring>
 #include <numbers>
+#include <type_traits>
 
 #ifdef __AVX512F__
 #include <immintrin.h>
@@ -23,8 +24,20 @@ inline constexpr std::size_t packet_size = 8;
 inline constexpr std::size_t packet_size = 4;
 #endif
 
-using packet = float __attribute__((vector_size(packet_size * sizeof(float))));
-using int_packet = std::int32_t __attribute__((vector_size(packet_size * sizeof(float))));
+/// `Width` numbers in one register.
+template <class Number, std::size_t Width = packet_size>
+  requires std::is_arithmetic_v<Number> && (Width <= packet_size)
+using simd [[gnu::vector_size(Width * sizeof(Number))]] = Number;
+
+using packet = simd<float>;
+using int_packet = simd<std::int32_t>;
+
+/// A vector of floats, cut in two.
+template <std::size_t Width>
+struct halves {
+  simd<float, Width / 2> low;
+  simd<float, Width / 2> high;
+};
 
 inline packet broadcast(float value) { return value - packet{}; }
 
@@ -38,6 +51,18 @@ inline void store_packet(float* target, packet value) { std::memcpy(target, &val
 
 inline packet lane_max(packet x, packet y) { return x > y ? x : y; }
 inline packet lane_min(packet x, packet y) { return x < y ? x : y; }
+inline packet lane_abs(packet x) { return std::bit_cast<packet>(std::bit_cast<int_packet>(x) & 0x7fffffff); }
+
+/// The largest entry, by halving.
+template <std::size_t Width = packet_size>
+float lane_largest(simd<float, Width> x) {
+  if constexpr (Width == 2) {
+    return x[0] > x[1] ? x[0] : x[1];
+  } else {
+    const auto [low, high] = std::bit_cast<halves<Width>>(x);
+    return lane_largest<Width / 2>(low > high ? low : high);
+  }
+}
 
 /// The square root of positive normal numbers, to about 1e-5: a guess from the exponent, and two Newton
 /// steps on its reciprocal. std::sqrt would not vectorise, since it sets errno.

@@ -6,6 +6,7 @@
 /// by block has the same bits at every thread count.
 
 #include <algorithm>
+#include <any>
 #include <concepts>
 #include <cstddef>
 #include <optional>
@@ -13,6 +14,7 @@
 #include <vector>
 
 #ifdef SWANMATCH_USE_TBB
+#include <tbb/enumerable_thread_specific.h>
 #include <tbb/parallel_for.h>
 #include <tbb/task_arena.h>
 #endif
@@ -37,15 +39,6 @@ inline std::size_t thread_count() {
   return static_cast<std::size_t>(tbb::this_task_arena::max_concurrency());
 #else
   return 1;
-#endif
-}
-
-/// The calling thread's number, below thread_count().
-inline std::size_t thread_index() {
-#ifdef SWANMATCH_USE_TBB
-  return static_cast<std::size_t>(std::max(0, tbb::this_task_arena::current_thread_index()));
-#else
-  return 0;
 #endif
 }
 
@@ -138,18 +131,37 @@ std::vector<Item> parallel_collect(std::size_t size, std::size_t block, Emit emi
   return concatenate(parts);
 }
 
-/// Scratch space, one copy for each thread. A task that holds it must not start a parallel loop.
+/// Scratch space, copied from a blank for each thread that asks. A task that holds it must not start a parallel loop.
 template <std::copy_constructible Scratch>
 class per_thread {
  public:
-  explicit per_thread(const Scratch& blank = {}) : slots_(thread_count(), slot{blank}) {}
-  Scratch& local() { return slots_[thread_index()].value; }
+  explicit per_thread(Scratch blank = {}) : blank_(std::move(blank)) {}
+
+#ifdef SWANMATCH_USE_TBB
+  Scratch& local() {
+    std::any& copy = copies_.local();
+    return copy.has_value() ? *std::any_cast<Scratch>(&copy) : copy.emplace<Scratch>(blank_);
+  }
+
+  /// Visits the copies, in no particular order.
+  template <std::invocable<Scratch&> Visit>
+  void for_each(Visit visit) {
+    for (std::any& copy : copies_) visit(std::any_cast<Scratch&>(copy));
+  }
 
  private:
-  struct alignas(128) slot {  // A cache line pair each, so that threads do not share one.
-    Scratch value;
-  };
-  std::vector<slot> slots_;
+  tbb::enumerable_thread_specific<std::any> copies_;  // Of one type for all, so that it is compiled once.
+#else
+  Scratch& local() { return blank_; }
+
+  template <std::invocable<Scratch&> Visit>
+  void for_each(Visit visit) {
+    visit(blank_);
+  }
+
+ private:
+#endif
+  Scratch blank_;
 };
 
 }  // namespace swanmatch::detail

@@ -1,6 +1,6 @@
 #pragma once
 /// \file
-/// Dense matrices cut into strips of 32 columns, the unit of work of the dense kernels.
+/// Storage for Eigen's matrices that is cut into strips of 32 columns, the unit of work of the dense kernels.
 
 #include <algorithm>
 #include <array>
@@ -10,7 +10,8 @@
 #include <functional>
 #include <span>
 #include <swanmatch/detail/base/parallel.hpp>
-#include <swanmatch/detail/numeric/wide_packet.hpp>
+#include <swanmatch/detail/base/wide_packet.hpp>
+#include <swanmatch/detail/numeric/eigen.hpp>
 #include <swanmatch/detail/numeric/zeroed_array.hpp>
 #include <swanmatch/graph/types.hpp>
 #include <vector>
@@ -41,6 +42,19 @@ inline std::span<const float> scalars(std::span<const lanes> run) {
   return {run.empty() ? nullptr : run.front().data(), run.size() * lane_count};
 }
 
+using row_major_matrix = Eigen::Matrix<float, Eigen::Dynamic, Eigen::Dynamic, Eigen::RowMajor>;
+using matrix_view = Eigen::Map<row_major_matrix, Eigen::Unaligned, Eigen::OuterStride<>>;
+using const_matrix_view = Eigen::Map<const row_major_matrix, Eigen::Unaligned, Eigen::OuterStride<>>;
+
+/// A strip as a matrix of `lane_count` columns, with whatever rows of padding it has.
+inline matrix_view view(panel& strip) {
+  return {scalars(std::span(strip)).data(), std::ssize(strip), lane_count, {lane_count}};
+}
+
+inline const_matrix_view view(const panel& strip) {
+  return {scalars(std::span(strip)).data(), std::ssize(strip), lane_count, {lane_count}};
+}
+
 /// A row-major matrix of floats, zero at first. Both sides are padded to whole strips.
 class lane_matrix {
  public:
@@ -63,6 +77,11 @@ class lane_matrix {
     return padded(rows) * (strip_count(columns) | 1U) * sizeof(lanes);
   }
 
+  /// The same for any two numbers of vertices, where an integer could overflow.
+  static constexpr double real_bytes(std::size_t rows, std::size_t columns) {
+    return static_cast<double>(strip_count(rows)) * static_cast<double>(bytes(lane_count, columns));
+  }
+
   [[nodiscard]] std::size_t rows() const { return rows_; }
   [[nodiscard]] std::size_t columns() const { return columns_; }
   [[nodiscard]] std::size_t strips() const { return strip_count(columns_); }
@@ -74,6 +93,18 @@ class lane_matrix {
   /// A row without its padding.
   [[nodiscard]] std::span<float> entries(std::size_t i) { return scalars(row(i)).first(columns_); }
   [[nodiscard]] std::span<const float> entries(std::size_t i) const { return scalars(row(i)).first(columns_); }
+
+  /// The matrix without its padding.
+  [[nodiscard]] matrix_view view() { return as<matrix_view>(std::span(data_.data(), rows_ * stride_)); }
+  [[nodiscard]] const_matrix_view view() const {
+    return as<const_matrix_view>(std::span(data_.data(), rows_ * stride_));
+  }
+
+  /// A row without its padding, for arithmetic entry by entry.
+  [[nodiscard]] Eigen::Map<Eigen::ArrayXf> array(std::size_t i) { return {entries(i).data(), std::ssize(entries(i))}; }
+  [[nodiscard]] Eigen::Map<const Eigen::ArrayXf> array(std::size_t i) const {
+    return {entries(i).data(), std::ssize(entries(i))};
+  }
 
   /// Copies a strip of columns.
   void read_columns(std::size_t strip, panel& out) const {
@@ -109,16 +140,22 @@ class lane_matrix {
   }
 
  private:
-  using quad = float __attribute__((vector_size(4 * sizeof(float))));
+  using block_row = simd<float, 4>;
+
+  template <class View, class Lanes>
+  [[nodiscard]] View as(std::span<Lanes> storage) const {
+    const auto index = [](std::size_t size) { return static_cast<Eigen::Index>(size); };
+    return {scalars(storage).data(), index(rows_), index(columns_), {index(stride_ * lane_count)}};
+  }
 
   /// The transpose of the 4 × 4 block that starts at `corner`.
-  static std::array<quad, 4> load_transposed(const float* corner) {
-    std::array<quad, 4> r{};
-    for (std::size_t k = 0; k < 4; ++k) std::memcpy(&r[k], corner + k * lane_count, sizeof(quad));
-    const quad low = __builtin_shufflevector(r[0], r[1], 0, 4, 1, 5);
-    const quad high = __builtin_shufflevector(r[0], r[1], 2, 6, 3, 7);
-    const quad next_low = __builtin_shufflevector(r[2], r[3], 0, 4, 1, 5);
-    const quad next_high = __builtin_shufflevector(r[2], r[3], 2, 6, 3, 7);
+  static std::array<block_row, 4> load_transposed(const float* corner) {
+    std::array<block_row, 4> r{};
+    for (std::size_t k = 0; k < 4; ++k) std::memcpy(&r[k], corner + k * lane_count, sizeof(block_row));
+    const block_row low = __builtin_shufflevector(r[0], r[1], 0, 4, 1, 5);
+    const block_row high = __builtin_shufflevector(r[0], r[1], 2, 6, 3, 7);
+    const block_row next_low = __builtin_shufflevector(r[2], r[3], 0, 4, 1, 5);
+    const block_row next_high = __builtin_shufflevector(r[2], r[3], 2, 6, 3, 7);
     return {__builtin_shufflevector(low, next_low, 0, 1, 4, 5), __builtin_shufflevector(low, next_low, 2, 3, 6, 7),
             __builtin_shufflevector(high, next_high, 0, 1, 4, 5), __builtin_shufflevector(high, next_high, 2, 3, 6, 7)};
   }
@@ -127,8 +164,8 @@ class lane_matrix {
     const auto to_second = load_transposed(first);
     const auto to_first = load_transposed(second);
     for (std::size_t k = 0; k < 4; ++k) {
-      std::memcpy(first + k * lane_count, &to_first[k], sizeof(quad));
-      std::memcpy(second + k * lane_count, &to_second[k], sizeof(quad));
+      std::memcpy(first + k * lane_count, &to_first[k], sizeof(block_row));
+      std::memcpy(second + k * lane_count, &to_second[k], sizeof(block_row));
     }
   }
 

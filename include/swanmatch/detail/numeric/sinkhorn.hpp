@@ -101,9 +101,9 @@ class sinkhorn {
   /// Rescales every row and, in the same pass, returns the sums of the columns.
   std::vector<lanes> scale_rows(const lane_matrix& matrix, const sinkhorn_settings& settings,
                                 std::span<const float> saturation) {
-    per_thread scratch(std::vector<lanes>(matrix.strips()));
     return fold_rows(matrix, [&](std::size_t i, std::span<lanes> sums) {
-      const std::span row(scratch.local());
+      std::vector<lanes>& row = scratch_.local();
+      row.resize(sums.size());
       const float sum = scaled_row(matrix, i, saturation, row) + row_scales_[i] * row_slack_[i];
       const float factor = bounded_factor(row_scales_[i], settings.row_total, sum);
       row_scales_[i] *= factor;
@@ -141,6 +141,7 @@ class sinkhorn {
   std::vector<lanes> column_scales_;
   std::vector<float> row_scales_;
   std::vector<float> row_slack_;
+  per_thread<std::vector<lanes>> scratch_;
 };
 
 }  // namespace swanmatch::detail

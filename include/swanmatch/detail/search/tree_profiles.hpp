@@ -5,9 +5,9 @@
 #include <algorithm>
 #include <cmath>
 #include <cstddef>
-#include <swanmatch/detail/base/packet.hpp>
 #include <swanmatch/detail/base/parallel.hpp>
 #include <swanmatch/detail/graph/density.hpp>
+#include <swanmatch/detail/numeric/whitening.hpp>
 #include <vector>
 
 namespace swanmatch::detail {
@@ -24,12 +24,11 @@ class tree_profiles {
  public:
   tree_profiles(const compact_graph& g, std::size_t largest) : size_(g.num_vertices()) {
     list_trees(largest);
-    stride_ = block_count(trees_.size(), 16) * 16;
-    values_.resize(size_ * stride_);
+    values_.resize(index(count()), index(size_));
     set_degree_scores(g);
     for (std::size_t edges = 1; edges <= largest; ++edges) {
       if (edges > 1) extend(g, edges);
-      orthonormalise(level_start_[edges], level_start_[edges + 1]);
+      whiten(index(level_start_[edges]), index(level_start_[edges + 1]));
     }
   }
 
@@ -37,7 +36,7 @@ class tree_profiles {
   [[nodiscard]] std::size_t count() const { return trees_.size(); }
   [[nodiscard]] std::size_t edges(std::size_t t) const { return trees_[t].edges; }
   [[nodiscard]] bool planted(std::size_t t) const { return trees_[t].stem == 0; }
-  [[nodiscard]] const float* profile(std::size_t v) const { return values_.data() + v * stride_; }
+  [[nodiscard]] const float* profile(std::size_t v) const { return &values_(0, index(v)); }
 
  private:
   /// `stem` with one more branch at its root, or, without a stem, an edge that leads to `branch`.
@@ -47,6 +46,8 @@ class tree_profiles {
     std::size_t branch = 0;
     std::size_t last_branch = 0;  // Branches are added in rising order, so that each tree is listed once.
   };
+
+  static Eigen::Index index(std::size_t k) { return static_cast<Eigen::Index>(k); }
 
   void list_trees(std::size_t largest) {
     trees_.assign(1, {});
@@ -69,8 +70,8 @@ class tree_profiles {
   void set_degree_scores(const compact_graph& g) {
     const double mean = std::max(mean_degree(g), 1.0);
     for (std::size_t v = 0; v < size_; ++v) {
-      values_[v * stride_] = 1;
-      values_[v * stride_ + 1] = static_cast<float>(std::log((static_cast<double>(g.degree(v)) + mean) / (2 * mean)));
+      values_(0, index(v)) = 1;
+      values_(1, index(v)) = static_cast<float>(std::log((static_cast<double>(g.degree(v)) + mean) / (2 * mean)));
     }
   }
 
@@ -78,7 +79,8 @@ class tree_profiles {
     const std::size_t children = level_start_[edges - 1];
     const std::size_t begin = level_start_[edges];
     parallel_for(size_, 256, [&](std::size_t v) {
-      float* __restrict own = values_.data() + v * stride_;
+      float* __restrict own = &values_(0, index(v));
+      std::fill_n(own + begin, begin - children, 0.0F);
       for (const vertex w : g.neighbors(v)) {
         const float* __restrict other = profile(w);
         for (std::size_t k = 0; k < begin - children; ++k) own[begin + k] += other[children + k];
@@ -90,79 +92,40 @@ class tree_profiles {
     });
   }
 
-  /// The second moments of the first `count` profiles, as a lower triangle, from a sample of the vertices.
-  [[nodiscard]] std::vector<double> moments(std::size_t count) const {
-    const std::size_t step = 1 + size_ / 32768;
-    const auto samples = static_cast<double>(block_count(size_, step));
-    const std::size_t block = 2048 * step;
-    std::vector<std::vector<float>> parts(block_count(size_, block));
-    parallel_blocks(size_, block, [&](std::size_t first, std::size_t last) {
-      std::vector<float> part(count * stride_);
-      for (std::size_t v = first; v < last; v += step) {
-        const float* x = profile(v);
-        for (std::size_t s = 0; s < count; ++s) {
-          float* row = &part[s * stride_];
-          for (std::size_t t = 0; t <= s; t += packet_size)
-            store_packet(row + t, load_packet(row + t) + x[s] * load_packet(x + t));
-        }
-      }
-      parts[first / block] = std::move(part);
+  /// The second moments of the first `count` profiles, from a sample of the vertices.
+  [[nodiscard]] Eigen::MatrixXd moments(Eigen::Index count) const {
+    constexpr std::size_t enough_samples = 32768;
+    constexpr std::size_t block = 2048;  // Summed in single precision.
+    const std::size_t step = 1 + size_ / enough_samples;
+    const std::size_t samples = block_count(size_, step);
+    std::vector<Eigen::MatrixXf> parts(block_count(samples, block));
+    parallel_blocks(samples, block, [&](std::size_t first, std::size_t last) {
+      const Eigen::Map<const Eigen::MatrixXf, Eigen::Unaligned, Eigen::OuterStride<>> sample(
+          profile(first * step), count, index(last - first), {index(step) * values_.rows()});
+      parts[first / block].noalias() = sample * sample.transpose();
     });
-    std::vector<double> sum(count * stride_);
-    for (const auto& part : parts) {
-      for (std::size_t k = 0; k < sum.size(); ++k) sum[k] += part[k] / samples;
-    }
+    Eigen::MatrixXd sum = Eigen::MatrixXd::Zero(count, count);
+    for (const auto& part : parts) sum += part.cast<double>() / static_cast<double>(samples);
     return sum;
   }
 
-  /// The inverse of the Cholesky factor of the moments: row t makes profile t orthonormal to those before.
-  /// A profile that adds nothing, as on a regular graph, gets a row of zeros.
-  [[nodiscard]] std::vector<double> whitening(std::size_t count) const {
-    const auto gram = moments(count);
-    std::vector<double> basis(count * count);
-    for (std::size_t t = 0; t < count; ++t) {
-      double* row = &basis[t * count];
-      row[t] = 1;
-      double variance = gram[t * stride_ + t];
-      for (std::size_t s = 0; s < t; ++s) {
-        double overlap = 0;
-        for (std::size_t r = 0; r <= s; ++r) overlap += basis[s * count + r] * gram[t * stride_ + r];
-        for (std::size_t r = 0; r <= s; ++r) row[r] -= overlap * basis[s * count + r];
-        variance -= overlap * overlap;
-      }
-      const double scale = variance > 1e-4 * gram[t * stride_ + t] + 1e-12 ? 1 / std::sqrt(variance) : 0;
-      for (std::size_t r = 0; r <= t; ++r) row[r] *= scale;
-    }
-    return basis;
-  }
-
-  void orthonormalise(std::size_t begin, std::size_t end) {
-    const auto basis = whitening(end);
-    const std::size_t width = block_count(end - begin, packet_size) * packet_size;
-    std::vector<float> by_source(end * width);
-    for (std::size_t t = begin; t < end; ++t) {
-      for (std::size_t s = 0; s <= t; ++s) by_source[s * width + t - begin] = static_cast<float>(basis[t * end + s]);
-    }
+  /// Makes these profiles orthonormal to those before. One that adds nothing, as on a regular graph, becomes zero.
+  void whiten(Eigen::Index begin, Eigen::Index end) {
     constexpr float clip = 5;
+    constexpr double least_new_share = 1e-4;  // Well above the rounding of the moments.
+    constexpr double least_variance = 1e-12;
+    const Eigen::MatrixXf mixture =
+        whitening(moments(end), least_new_share, least_variance).rightCols(end - begin).transpose().cast<float>();
     parallel_blocks(size_, 256, [&](std::size_t first, std::size_t last) {
-      std::vector<float> fresh(width);
-      for (std::size_t v = first; v < last; ++v) {
-        float* own = values_.data() + v * stride_;
-        for (std::size_t t = 0; t < width; t += packet_size) {
-          packet sum{};
-          for (std::size_t s = 0; s < end; ++s) sum += own[s] * load_packet(&by_source[s * width + t]);
-          store_packet(&fresh[t], lane_min(lane_max(sum, broadcast(-clip)), broadcast(clip)));
-        }
-        std::copy_n(fresh.begin(), end - begin, own + begin);
-      }
+      const Eigen::MatrixXf fresh = mixture * values_.block(0, index(first), end, index(last - first));
+      values_.block(begin, index(first), end - begin, fresh.cols()) = fresh.cwiseMax(-clip).cwiseMin(clip);
     });
   }
 
   std::size_t size_;
-  std::size_t stride_ = 0;
   std::vector<tree> trees_;
   std::vector<std::size_t> level_start_;
-  std::vector<float> values_;
+  Eigen::MatrixXf values_;  // A column for each vertex.
 };
 
 }  // namespace swanmatch::detail

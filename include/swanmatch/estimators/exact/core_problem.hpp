@@ -31,7 +31,7 @@ class core_problem {
     int bound = 0;
   };
 
-  core_problem(const small_pair& pair, int k)
+  core_problem(const renumbered_pair& pair, int k)
       : pair_(&pair), a_(neighbor_sets(pair.first())), b_(neighbor_sets(pair.second())), k_(k) {}
 
   [[nodiscard]] const small_sets& first() const { return a_; }
@@ -149,7 +149,7 @@ class core_problem {
     return chosen;
   }
 
-  const small_pair* pair_;
+  const renumbered_pair* pair_;
   small_sets a_;
   small_sets b_;
   int k_;

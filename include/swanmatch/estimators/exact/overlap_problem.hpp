@@ -28,7 +28,7 @@ class overlap_problem {
     int bound = 0;
   };
 
-  explicit overlap_problem(const small_pair& pair)
+  explicit overlap_problem(const renumbered_pair& pair)
       : pair_(&pair), a_(neighbor_sets(pair.first())), b_(neighbor_sets(pair.second())) {}
 
   [[nodiscard]] node root() const {
@@ -99,7 +99,7 @@ class overlap_problem {
     return map;
   }
 
-  const small_pair* pair_;
+  const renumbered_pair* pair_;
   small_sets a_;
   small_sets b_;
 };

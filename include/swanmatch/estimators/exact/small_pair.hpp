@@ -8,7 +8,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <string_view>
-#include <swanmatch/detail/graph/anonymous_pair.hpp>
+#include <swanmatch/detail/graph/renumbering.hpp>
 #include <swanmatch/detail/graph/small_set.hpp>
 #include <swanmatch/estimators/exact/options.hpp>
 
@@ -24,30 +24,13 @@ inline small_set union_of(const small_sets& rows, small_set chosen) {
   return all;
 }
 
-/// Two small graphs under random names, the smaller first.
-class small_pair {
- public:
-  small_pair(std::string_view method, const compact_graph& a, const compact_graph& b, std::uint64_t seed)
-      : swapped_(larger_first(method, a, b)), hidden_(swapped_ ? b : a, swapped_ ? a : b, seed) {}
-
-  [[nodiscard]] const compact_graph& first() const { return hidden_.first; }
-  [[nodiscard]] const compact_graph& second() const { return hidden_.second; }
-
-  [[nodiscard]] matching reveal(const matching& map) const {
-    return swapped_ ? hidden_.reveal(map).inverse() : hidden_.reveal(map);
-  }
-
- private:
-  static bool larger_first(std::string_view method, const compact_graph& a, const compact_graph& b) {
-    const std::size_t size = std::max(a.num_vertices(), b.num_vertices());
-    require(size <= max_exact_vertices, method, " takes graphs of at most ", max_exact_vertices, " vertices, not ",
-            size);
-    return a.num_vertices() > b.num_vertices();
-  }
-
-  bool swapped_;
-  anonymous_pair hidden_;
-};
+/// Two small graphs numbered at random, the smaller first.
+inline renumbered_pair small_pair(std::string_view method, const compact_graph& a, const compact_graph& b,
+                                  std::uint64_t seed) {
+  const std::size_t size = std::max(a.num_vertices(), b.num_vertices());
+  require(size <= max_exact_vertices, method, " takes graphs of at most ", max_exact_vertices, " vertices, not ", size);
+  return renumbered_pair::at_random(a, b, seed, a.num_vertices() > b.num_vertices());
+}
 
 /// For some vertices of the first graph with sets of possible partners, a bound on the common edges that a pair
 /// can have among them: a neighbour on either side counts only if it may go to a neighbour on the other.

@@ -8,7 +8,8 @@
 #include <cstddef>
 #include <cstdint>
 #include <swanmatch/detail/graph/density.hpp>
-#include <swanmatch/detail/numeric/directions.hpp>
+#include <swanmatch/detail/numeric/eigenpairs.hpp>
+#include <swanmatch/detail/numeric/low_rank.hpp>
 #include <swanmatch/graph/compact_graph.hpp>
 #include <vector>
 
@@ -35,10 +36,7 @@ class centred_adjacency {
  public:
   /// For a graph that looks like G(n, p): θ = 1. The graph must outlive this.
   explicit centred_adjacency(const compact_graph& g)
-      : graph_(&g),
-        density_(static_cast<float>(edge_density(g))),
-        root_propensity_(g.num_vertices(), 1),
-        outliers_(0, g.num_vertices()) {
+      : graph_(&g), density_(static_cast<float>(edge_density(g))), root_propensity_(g.num_vertices(), 1) {
     const float variance = density_ * (1 - density_) * static_cast<float>(size());
     scale_ = variance > 0 ? 1 / std::sqrt(variance) : 0;
   }
@@ -66,7 +64,7 @@ class centred_adjacency {
     panel unit(padded(size()));
     panel out(padded(size()));
     for_each_column(size(), strip, [&](std::size_t v, std::size_t lane) { unit[v][lane] = 1; });
-    if (outliers_.count() > 0) {
+    if (outliers_.cols() > 0) {
       multiply(unit, out);
       return out;
     }
@@ -79,17 +77,12 @@ class centred_adjacency {
   }
 
   /// Ã F, for at most `lane_count` vectors.
-  [[nodiscard]] directions multiply(directions f) const {
-    panel x(size(), lanes{});
+  [[nodiscard]] Eigen::MatrixXf multiply(const Eigen::MatrixXf& vectors) const {
+    panel x(size());
     panel product;
-    for (std::size_t k = 0; k < f.count(); ++k) {
-      for (std::size_t v = 0; v < size(); ++v) x[v][k] = f[k][v];
-    }
+    view(x).leftCols(vectors.cols()) = vectors;
     multiply(x, product);
-    for (std::size_t k = 0; k < f.count(); ++k) {
-      for (std::size_t v = 0; v < size(); ++v) f[k][v] = product[v][k];
-    }
-    return f;
+    return view(product).leftCols(vectors.cols());
   }
 
  private:
@@ -117,7 +110,7 @@ class centred_adjacency {
   }
 
   void project_away(panel& x) const {
-    if (outliers_.count() > 0) outliers_.subtract(outliers_.project(x), x);
+    if (outliers_.cols() > 0) subtract_product(outliers_, project(outliers_, x), x);
   }
 
   /// Shrinks each degree towards the mean by the share of their variance that is binomial.
@@ -132,27 +125,21 @@ class centred_adjacency {
     }
   }
 
-  /// Orthogonal iteration. The bulk of the spectrum ends at 2.
+  /// The bulk of the spectrum ends at 2.
   void find_outliers(std::uint64_t seed) {
     constexpr float edge_of_bulk = 2.2F;
-    directions leading(std::min(lane_count, size() / 4), size());
-    leading.perturb(1, seed);
-    for (int step = 0; step < 24; ++step) {
-      leading = multiply(leading);
-      leading.orthonormalise();
-    }
-    const directions images = multiply(leading);
-    std::size_t count = 0;
-    while (count < leading.count() && images.dot(count, count) > edge_of_bulk * edge_of_bulk) ++count;
-    leading.resize(count);
-    outliers_ = leading;
+    const auto [values, vectors] = leading_eigenpairs([&](const Eigen::MatrixXf& x) { return multiply(x); }, size(),
+                                                      std::min(lane_count, size() / 4), seed);
+    Eigen::Index count = 0;
+    while (count < values.size() && std::abs(values[count]) > edge_of_bulk) ++count;
+    outliers_ = vectors.leftCols(count);
   }
 
   const compact_graph* graph_;
   float density_;
   float scale_ = 0;
   std::vector<float> root_propensity_;
-  directions outliers_;
+  Eigen::MatrixXf outliers_;
 };
 
 }  // namespace swanmatch::detail

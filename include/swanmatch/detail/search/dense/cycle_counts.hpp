@@ -33,17 +33,17 @@ class cycle_counts {
       : size_(adjacency.size()),
         paths_(size_, size_),
         trees_(rooted_trees(adjacency)),
-        counts_(patterns.size(), size_),
-        energy_(1, size_) {
+        counts_(trees_.rows(), patterns.size()),
+        energy_(trees_.rows(), 1) {
     parallel_for(paths_.strips(), 1, [&](std::size_t strip) { write_entries(adjacency, strip); });
     parallel_for(paths_.strips(), 1, [&](std::size_t strip) { count(adjacency, strip); });
   }
 
   /// The count of edges at a vertex, which is a standard normal in G(n, p).
-  [[nodiscard]] float degree_score(std::size_t v) const { return trees_[1][v]; }
+  [[nodiscard]] float degree_score(vertex v) const { return trees_(v, 1); }
 
   /// The count of squares at a vertex, in standard deviations of G(n, p).
-  [[nodiscard]] float square_score(std::size_t v) const { return counts_[1][v] * square_unit(); }
+  [[nodiscard]] float square_score(vertex v) const { return counts_(v, 1) * square_unit(); }
 
   /// The part of square_score(u) in which `v` is the opposite corner.
   [[nodiscard]] float square_score(std::size_t u, std::size_t v) const {
@@ -51,35 +51,29 @@ class cycle_counts {
   }
 
   /// The counts of each pattern, cleared of the small trees and of one another, at variance 1 and clipped.
-  [[nodiscard]] directions features() const {
-    directions all = trees_;
-    all.resize(trees_.count() + counts_.count());
-    for (std::size_t k = 0; k < counts_.count(); ++k) std::ranges::copy(counts_[k], all[trees_.count() + k].begin());
-    all.orthonormalise();
-    directions result = counts_;
-    const float root = std::sqrt(static_cast<float>(size_));
-    for (std::size_t k = 0; k < result.count(); ++k) {
-      std::ranges::transform(all[trees_.count() + k], result[k].begin(),
-                             [&](float x) { return std::clamp(x * root, -4.0F, 4.0F); });
-    }
-    return result;
+  /// A row for each vertex.
+  [[nodiscard]] Eigen::MatrixXf features() const {
+    constexpr float clip = 4;
+    Eigen::MatrixXf all(trees_.rows(), trees_.cols() + counts_.cols());
+    all.leftCols(trees_.cols()) = trees_;
+    all.rightCols(counts_.cols()) = counts_;
+    orthonormalise(all);
+    return (all.rightCols(counts_.cols()) * std::sqrt(static_cast<float>(size_))).cwiseMax(-clip).cwiseMin(clip);
   }
 
  private:
-  /// The counts of the rooted trees with up to three edges, the star of three aside.
-  static directions rooted_trees(const centred_adjacency& adjacency) {
-    directions trees(7, adjacency.size());
-    std::ranges::fill(trees[0], 1.0F);
-    std::ranges::copy(adjacency.multiply(trees)[0], trees[1].begin());
-    const directions walks = adjacency.multiply(trees);
-    for (std::size_t v = 0; v < adjacency.size(); ++v) {
-      trees[2][v] = walks[1][v] - 1;
-      trees[3][v] = trees[1][v] * trees[1][v] - 1;
-      trees[4][v] = trees[1][v] * trees[2][v];
+  /// The counts of the rooted trees with up to three edges, the star of three aside. A column for each.
+  static Eigen::MatrixXf rooted_trees(const centred_adjacency& adjacency) {
+    Eigen::MatrixXf trees = Eigen::MatrixXf::Zero(static_cast<Eigen::Index>(adjacency.size()), 7);
+    trees.col(0).setOnes();
+    trees.col(1) = adjacency.multiply(trees).col(0);
+    const Eigen::MatrixXf walks = adjacency.multiply(trees);
+    for (Eigen::Index v = 0; v < trees.rows(); ++v) {
+      trees(v, 2) = walks(v, 1) - 1;
+      trees(v, 3) = trees(v, 1) * trees(v, 1) - 1;
+      trees(v, 4) = trees(v, 1) * trees(v, 2);
     }
-    const directions longer = adjacency.multiply(trees);
-    std::ranges::copy(longer[2], trees[5].begin());
-    std::ranges::copy(longer[3], trees[6].begin());
+    trees.rightCols(2) = adjacency.multiply(trees).middleCols(2, 2);
     return trees;
   }
 
@@ -93,7 +87,7 @@ class cycle_counts {
       paths_.row(v)[strip] = entries[v];
       energy += entries[v] * entries[v];
     }
-    energy_.assign_strip(strip, {energy});
+    assign_strip(energy_, strip, {energy});
   }
 
   /// Replaces columns of Ã by those of Ã², less its diagonal, and closes those paths into cycles.
@@ -103,29 +97,29 @@ class cycle_counts {
     paths_.read_columns(strip, entries);
     adjacency.multiply(entries, two_steps);
     for_each_column(size_, strip, [&](std::size_t v, std::size_t lane) { two_steps[v][lane] = 0; });
-    panel sums(counts_.count(), lanes{});
-    for (std::size_t v = 0; v < size_; ++v) {
+    panel sums(patterns.size());
+    for (vertex v = 0; v < size_; ++v) {
       const lanes edge_to = paths_.row(v)[strip];
       const lanes triangles = edge_to * two_steps[v];
       const lanes path_pairs = two_steps[v] * two_steps[v];
       const lanes edge_energy = edge_to * edge_to;
       sums[0] += triangles;
-      sums[1] += path_pairs - edge_energy * (energy_[0][v] - edge_energy);  // Less the paths paired with themselves.
-      sums[2] += trees_[1][v] * triangles;
-      sums[3] += trees_[2][v] * triangles;
-      sums[4] += trees_[3][v] * triangles;
-      sums[5] += trees_[1][v] * path_pairs;
+      sums[1] += path_pairs - edge_energy * (energy_(v, 0) - edge_energy);  // Less the paths paired with themselves.
+      sums[2] += trees_(v, 1) * triangles;
+      sums[3] += trees_(v, 2) * triangles;
+      sums[4] += trees_(v, 3) * triangles;
+      sums[5] += trees_(v, 1) * path_pairs;
       sums[6] += edge_to * path_pairs;
       paths_.row(v)[strip] = two_steps[v];
     }
-    counts_.assign_strip(strip, sums);
+    assign_strip(counts_, strip, sums);
   }
 
   std::size_t size_;
   lane_matrix paths_;
-  directions trees_;
-  directions counts_;
-  directions energy_;
+  Eigen::MatrixXf trees_;
+  Eigen::MatrixXf counts_;
+  Eigen::MatrixXf energy_;
 };
 
 }  // namespace swanmatch::detail

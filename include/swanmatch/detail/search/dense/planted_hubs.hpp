@@ -7,7 +7,7 @@
 #include <cstdint>
 #include <functional>
 #include <swanmatch/detail/base/sorting.hpp>
-#include <swanmatch/detail/graph/anonymous_pair.hpp>
+#include <swanmatch/detail/graph/renumbering.hpp>
 #include <swanmatch/detail/search/dense/message_passing.hpp>
 #include <vector>
 
@@ -57,13 +57,13 @@ inline bool has_planted_hubs(const compact_graph& g) {
 inline std::vector<vertex_pair> anchors_against_hubs(const compact_graph& a, const compact_graph& b, std::uint64_t seed,
                                                      const run_monitor& monitor) {
   if (!has_planted_hubs(a) && !has_planted_hubs(b)) return {};
-  const anonymous_pair hidden(a, b, seed);
-  const dense_beliefs beliefs = dense_message_passing(hidden.first, hidden.second, {.seed = seed}, monitor);
+  const auto graphs = renumbered_pair::at_random(a, b, seed);
+  const dense_beliefs beliefs = dense_message_passing(graphs.first(), graphs.second(), {.seed = seed}, monitor);
   matching certain(a.num_vertices(), b.num_vertices());
   for (const auto [u, v, chance] : beliefs.posteriors) {
     if (beliefs.locked && chance > 0.999) certain.try_add(u, v);
   }
-  return hidden.reveal(certain).pairs();
+  return graphs.original(certain).pairs();
 }
 
 }  // namespace swanmatch::detail

@@ -89,7 +89,7 @@ class dense_search {
     constexpr guess corrupt{.correlation = 1, .sound_share = 0.55, .first_correlation = 0.65F};
     const int limit = settings_->max_sweeps;
     const bool trimmed = trim();
-    if (trimmed && std::min(degree_dispersion(first_.kept), degree_dispersion(second_.kept)) < 2) {
+    if (trimmed && std::min(degree_dispersion(first_.kept.graph()), degree_dispersion(second_.kept.graph())) < 2) {
       attempt(noisy, limit * 2 / 5);
       attempt(corrupt, limit);
     } else if (goes_on(limit)) {
@@ -130,18 +130,21 @@ class dense_search {
     flattened_ = false;
     first_ = std::move(*first);
     second_ = std::move(*second);
-    adjacency_ = {centred_adjacency(first_.kept), centred_adjacency(second_.kept)};
+    adjacency_ = {centred_adjacency(first_.kept.graph()), centred_adjacency(second_.kept.graph())};
     return true;
   }
 
   void flatten() {
     flattened_ = true;
-    first_ = {.kept = *a_, .names = identity_permutation(a_->num_vertices())};
-    second_ = {.kept = *b_, .names = identity_permutation(b_->num_vertices())};
-    adjacency_ = {centred_adjacency(first_.kept), centred_adjacency(second_.kept)};
+    const auto whole = [](const compact_graph& g) {
+      return prepared_graph{{g, number_in_order(identity_permutation(g.num_vertices()), g.num_vertices())}};
+    };
+    first_ = whole(*a_);
+    second_ = whole(*b_);
+    adjacency_ = {centred_adjacency(first_.kept.graph()), centred_adjacency(second_.kept.graph())};
     parallel_for(2, 1, [&](std::size_t side) {
       prepared_graph& g = side == 0 ? first_ : second_;
-      adjacency_[side] = centred_adjacency::flattened(g.kept, settings_->seed);
+      adjacency_[side] = centred_adjacency::flattened(g.kept.graph(), settings_->seed);
       g.features = cycle_counts(adjacency_[side]).features();
     });
   }
@@ -158,12 +161,13 @@ class dense_search {
       state.sweep(heat.correlation());
       heat.observe(state.expected_overlap());
       pairs = row_favourites(state.beliefs(), 1, 0.03F);
-      const auto best = greedy_matching(first_.kept, second_.kept, pairs);
+      const auto best = greedy_matching(first_.kept.graph(), second_.kept.graph(), pairs);
       result_.locked = best.surplus() > lock_surplus &&
                        (!flattened_ || best.surplus() - rival_evidence(state.beliefs(), best.map()) > lock_surplus);
     }
     if (!result_.locked) pairs = row_favourites(state.beliefs(), 4, 0);
-    for (scored_pair& pair : pairs) pair = {first_.names[pair.a], second_.names[pair.b], pair.score};
+    for (scored_pair& pair : pairs)
+      pair = {first_.kept.originals()[pair.a], second_.kept.originals()[pair.b], pair.score};
   }
 
   /// The evidence for giving each matched vertex one of its next likeliest partners. Where only communities
@@ -171,7 +175,7 @@ class dense_search {
   [[nodiscard]] double rival_evidence(const lane_matrix& beliefs, const matching& map) const {
     auto others = row_favourites(beliefs, 6, 0);
     std::erase_if(others, [&](const scored_pair& pair) { return map[pair.a] == unmatched || map[pair.a] == pair.b; });
-    return greedy_matching(first_.kept, second_.kept, std::move(others)).table().evidence();
+    return greedy_matching(first_.kept.graph(), second_.kept.graph(), std::move(others)).table().evidence();
   }
 
   /// The square roots of the degrees, less that of their mean. On this scale a degree's noise does not depend on it.
@@ -193,25 +197,24 @@ class dense_search {
       const double c = std::pow(model.correlation, shape.edges) * std::pow(model.sound_share, shape.other_vertices);
       return static_cast<float>(c / (1 - c * c));
     });
-    const auto first_roots = root_degrees(first_.kept);
-    const auto second_roots = root_degrees(second_.kept);
-    bias_ = {first_.names.size(), second_.names.size()};
+    const auto first_roots = root_degrees(first_.kept.graph());
+    const auto second_roots = root_degrees(second_.kept.graph());
+    bias_ = {first_.kept.originals().size(), second_.kept.originals().size()};
     saturation_.assign(bias_.rows(), saturation);
     parallel_for(bias_.rows(), 32, [&](std::size_t i) {
       const auto row = bias_.entries(i);
       if (settings_->add_prior) {
         std::vector<float> prior(b_->num_vertices());
-        settings_->add_prior(first_.names[i], prior);
-        std::ranges::transform(second_.names, row.begin(), [&](vertex v) { return prior[v]; });
+        settings_->add_prior(first_.kept.originals()[i], prior);
+        std::ranges::transform(second_.kept.originals(), row.begin(), [&](vertex v) { return prior[v]; });
         if (is_decided(row)) saturation_[i] = 0;
       }
       for (std::size_t j = 0; flattened_ && j < row.size(); ++j) {
         row[j] -= (first_roots[i] - second_roots[j]) * (first_roots[i] - second_roots[j]);
       }
-      for (std::size_t k = 0; k < weights.size(); ++k) {
-        const float weight = weights[k] * first_.features[k][i];
-        const auto values = second_.features[k];
-        for (std::size_t j = 0; j < row.size(); ++j) row[j] += weight * values[j];
+      for (Eigen::Index k = 0; k < first_.features.cols(); ++k) {
+        const float weight = weights[static_cast<std::size_t>(k)] * first_.features(static_cast<Eigen::Index>(i), k);
+        bias_.array(i) += weight * second_.features.col(k).array();
       }
     });
   }

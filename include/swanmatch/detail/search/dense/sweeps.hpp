@@ -37,8 +37,8 @@ class dense_sweeps {
                std::span<const float> saturation, std::uint64_t seed)
       : a_(&a), b_(&b), bias_(&bias), saturation_(saturation), seed_(seed), beliefs_(bias) {
     for (lane_matrix* const matrix : {&u_, &v_, &echo_, &field_, &cavity_v_, &pb_}) *matrix = {a.size(), b.size()};
-    left_ = {rank, a.size()};
-    left_.perturb(1, seed);
+    left_.setZero(static_cast<Eigen::Index>(a.size()), rank);
+    perturb(left_, 1, seed);
     normalise(beliefs_);
     update_beliefs(beliefs_);
   }
@@ -51,8 +51,8 @@ class dense_sweeps {
 
   /// Complexity: O(n₁m₂ + n₂m₁ + n₁n₂).
   void sweep(float correlation) {
-    const directions right = right_factor();
-    directions basis = right;
+    const Eigen::MatrixXf right = right_factor();
+    Eigen::MatrixXf basis = right;
     refresh(basis);
     const auto column_diagonal = diagonal(column_terms_, right);
     parallel_for(strip_count(a_->size()), 1,
@@ -67,7 +67,7 @@ class dense_sweeps {
 
  private:
   static constexpr float damping = 0.15F;
-  static constexpr std::size_t rank = 12;
+  static constexpr Eigen::Index rank = 12;
 
   [[nodiscard]] float mean_size() const { return std::sqrt(static_cast<float>(a_->size() * b_->size())); }
 
@@ -104,40 +104,41 @@ class dense_sweeps {
   }
 
   /// Orthonormalises, with a little noise so that new directions can grow.
-  void refresh(directions& basis) {
-    basis.perturb(1e-3F / std::sqrt(mean_size()), seed_ = mix(seed_, 0));
-    basis.orthonormalise();
+  void refresh(Eigen::MatrixXf& basis) {
+    perturb(basis, 1e-3F / std::sqrt(mean_size()), seed_ = mix(seed_, 0));
+    orthonormalise(basis);
   }
 
   /// One half-step of subspace iteration: Z with Z Zᵀ ≈ PᵀP.
-  directions right_factor() {
+  Eigen::MatrixXf right_factor() {
     refresh(left_);
-    directions right(rank, b_->size());
+    Eigen::MatrixXf right(static_cast<Eigen::Index>(b_->size()), rank);
     parallel_for(beliefs_.strips(), 1, [&](std::size_t strip) {
       panel& p = scratch_.local().input;
       beliefs_.read_columns(strip, p);
-      right.assign_strip(strip, left_.project(p));
+      assign_strip(right, strip, project(left_, p));
     });
     return right;
   }
 
   /// The diagonal D for which D − F Fᵀ has the diagonal of I − P Pᵀ, saturation included.
-  static std::vector<lanes> diagonal(const std::vector<lanes>& terms, const directions& factor) {
-    auto result = factor.row_energies();
+  static std::vector<lanes> diagonal(const std::vector<lanes>& terms, const Eigen::MatrixXf& factor) {
+    std::vector<lanes> result(terms.size());
+    Eigen::VectorXf::Map(scalars(std::span(result)).data(), factor.rows()) = factor.rowwise().squaredNorm();
     for (std::size_t s = 0; s < result.size(); ++s) result[s] += 1 - terms[s];
     return result;
   }
 
   /// X ← (D − F Fᵀ) X.
-  static void remove_echo(panel& x, std::span<const lanes> diagonal, const directions& factor) {
-    const panel coefficients = factor.project(x);
+  static void remove_echo(panel& x, std::span<const lanes> diagonal, const Eigen::MatrixXf& factor) {
+    const panel coefficients = project(factor, x);
     const auto scales = scalars(diagonal);
     for (std::size_t i = 0; i < x.size(); ++i) x[i] *= scales[i];
-    factor.subtract(coefficients, x);
+    subtract_product(factor, coefficients, x);
   }
 
   /// For a strip of rows: V′, V′ B̃, P B̃, and the other half-step, Y with Y Yᵀ ≈ P Pᵀ.
-  void multiply_rows(std::size_t strip, const directions& right, const directions& basis,
+  void multiply_rows(std::size_t strip, const Eigen::MatrixXf& right, const Eigen::MatrixXf& basis,
                      std::span<const lanes> column_diagonal) {
     auto& [input, product, cavity] = scratch_.local();
     if (!first_sweep_) {
@@ -149,7 +150,7 @@ class dense_sweeps {
       field_.write_rows(strip, product);
     }
     beliefs_.read_rows(strip, input);
-    left_.assign_strip(strip, basis.project(input));
+    assign_strip(left_, strip, project(basis, input));
     b_->multiply(input, product);
     pb_.write_rows(strip, product);
   }
@@ -203,7 +204,7 @@ class dense_sweeps {
   lane_matrix field_;
   lane_matrix cavity_v_;
   lane_matrix pb_;
-  directions left_;
+  Eigen::MatrixXf left_;
   std::vector<lanes> row_terms_;
   std::vector<lanes> column_terms_;
   float expected_overlap_ = 0;

@@ -11,9 +11,9 @@
 #include <cstddef>
 #include <functional>
 #include <optional>
-#include <span>
 #include <swanmatch/detail/base/random.hpp>
 #include <swanmatch/detail/base/sorting.hpp>
+#include <swanmatch/detail/graph/renumbering.hpp>
 #include <swanmatch/detail/search/dense/cycle_counts.hpp>
 #include <swanmatch/run_control.hpp>
 #include <utility>
@@ -23,9 +23,8 @@ namespace swanmatch::detail {
 
 /// A graph that is ready for message passing.
 struct prepared_graph {
-  compact_graph kept{};
-  std::vector<vertex> names{};  ///< The number that each kept vertex has in the whole graph.
-  directions features{};        ///< cycle_counts::features() of `kept`.
+  renumbered_graph kept{};
+  Eigen::MatrixXf features{};  ///< cycle_counts::features() of `kept`.
 };
 
 /// The vertices to drop next: those at least half as odd as the oddest. A vertex is spared once those
@@ -49,39 +48,20 @@ inline std::vector<vertex> oddest_vertices(const compact_graph& g, const cycle_c
   return dropped;
 }
 
-/// Removes vertices, and renumbers the others in their order.
-inline void drop_vertices(prepared_graph& g, std::span<const vertex> dropped) {
-  std::vector<vertex> position(g.names.size());
-  for (const vertex v : dropped) position[v] = unmatched;
-  std::vector<vertex> names;
-  for (std::size_t v = 0; v < position.size(); ++v) {
-    if (position[v] == unmatched) continue;
-    position[v] = static_cast<vertex>(names.size());
-    names.push_back(g.names[v]);
-  }
-  std::vector<edge> edges;
-  for (const auto [u, v] : g.kept.edges()) {
-    if (position[u] != unmatched && position[v] != unmatched) edges.push_back({position[u], position[v]});
-  }
-  g.kept = {names.size(), edges};
-  g.names = std::move(names);
-}
-
 /// The graph without its odd vertices. There is none if more than a third would have to go: then the
 /// structure is the graph's own.
 ///
 /// Complexity: O(nm) for each halving of the oddness, and once for a random graph.
 inline std::optional<prepared_graph> trim_odd_vertices(const compact_graph& g, const run_monitor& monitor) {
-  prepared_graph result{.kept = g, .names = identity_permutation(g.num_vertices())};
+  auto order = identity_permutation(g.num_vertices());
   for (int round = 0; round < 40 && !monitor.interrupted(); ++round) {
-    const cycle_counts cycles(centred_adjacency{result.kept});
-    const auto dropped = oddest_vertices(result.kept, cycles);
-    if (dropped.empty()) {
-      result.features = cycles.features();
-      return result;
-    }
-    if (3 * (result.names.size() - dropped.size()) < 2 * g.num_vertices()) break;
-    drop_vertices(result, dropped);
+    renumbered_graph kept(g, number_in_order(order, g.num_vertices()));
+    const cycle_counts cycles(centred_adjacency{kept.graph()});
+    const auto dropped = oddest_vertices(kept.graph(), cycles);
+    if (dropped.empty()) return prepared_graph{std::move(kept), cycles.features()};
+    for (const vertex v : dropped) order[v] = unmatched;
+    std::erase(order, unmatched);
+    if (3 * order.size() < 2 * g.num_vertices()) break;
   }
   return std::nullopt;
 }

@@ -1,6 +1,7 @@
 #pragma once
 /// \file
-/// Thirty-two floats that are worked on side by side, in as many vector registers as they need.
+/// Thirty-two floats that are worked on side by side, in as many packets as they need. GCC would compare the lanes of
+/// a single vector that outgrows the registers one by one.
 
 #include <algorithm>
 #include <array>
@@ -55,12 +56,13 @@ class lanes {
   [[nodiscard, gnu::always_inline, gnu::flatten]] lanes log() const {
     return made_of([&](std::size_t k) { return lane_log(parts_[k]); });
   }
+  [[nodiscard, gnu::always_inline, gnu::flatten]] lanes abs() const {
+    return made_of([&](std::size_t k) { return lane_abs(parts_[k]); });
+  }
   [[nodiscard]] float largest() const {
     packet top = parts_[0];
     each([&](std::size_t k) { top = lane_max(top, parts_[k]); });
-    float best = top[0];
-    for (std::size_t l = 1; l < packet_size; ++l) best = std::max(best, top[l]);
-    return best;
+    return lane_largest(top);
   }
 
   [[nodiscard]] float sum() const {
