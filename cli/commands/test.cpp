@@ -46,7 +46,7 @@ struct test_command {
     args.add("--simulations", counting.simulations,
              "Null graphs for each side (default: by the level). The least p-value is 1/(N+1)²")
         .value_name("N")
-        .between(1, detail::max_simulations);
+        .between(1, max_simulations);
   }
 
   void run(const arguments& args) {

@@ -30,7 +30,7 @@ auto estimate_from_start(const match_job& job, Options options, Finish finish) {
   options.control = job.options.control;
   const compact_graph& a = job.a.graph;
   const compact_graph& b = job.b.graph;
-  if (!job.args.given("--start")) return detail::after_match(a, b, job.options, options, finish);
+  if (!job.args.given("--start")) return after_match(a, b, job.options, options, finish);
   return finish(a, b, matching(a.num_vertices(), b.num_vertices(), job.options.start), options);
 }
 

@@ -54,9 +54,11 @@ struct distinguisher_result {
   stop_reason stopped = stop_reason::converged;
 };
 
+/// The most `simulations` that distinguisher_options may ask for.
+inline constexpr std::size_t max_simulations = 3200;
+
 namespace detail {
 
-inline constexpr std::size_t max_simulations = 3200;
 inline constexpr double min_level = 1e-6;
 
 /// Enough for about ten simulated pairs beyond the threshold.
