@@ -1,4 +1,4 @@
-"""The checks that need no linker. Name some, or none for all: tidy, levels, benchmarks, docs, headers."""
+"""The checks that need no linker. Name some, or none for all: layout, tidy, levels, benchmarks, docs, headers."""
 
 import os
 import platform
@@ -49,6 +49,10 @@ def joined(name: str, files: list[Path]) -> str:
         include = f'#include "{path}"'
         lines.append(PROGRAM.format(number=number, include=include) if path in programs else include)
     return written(name, "\n".join(dict.fromkeys(lines)) + "\n")
+
+
+def layout() -> list[Job]:
+    return [Job("the layout", [sys.executable, "-B", f"{ROOT}/.ci/layout.py"])]
 
 
 def tidy() -> list[Job]:
@@ -111,7 +115,7 @@ def passes(job: Job) -> bool:
 
 def main() -> int:
     checks: dict[str, Callable[[], list[Job]]] = {
-        check.__name__: check for check in (tidy, levels, benchmarks, docs, headers)}
+        check.__name__: check for check in (layout, tidy, levels, benchmarks, docs, headers)}
     WORK.mkdir(parents=True, exist_ok=True)
     jobs = [job for name in sys.argv[1:] or checks for job in checks[name]()]
     with ThreadPoolExecutor(os.cpu_count()) as pool:

@@ -8,8 +8,8 @@
 #include <swanmatch/baselines/canonical_labelling.hpp>
 #include <swanmatch/baselines/degree_profile.hpp>
 #include <swanmatch/baselines/faq.hpp>
-#include <swanmatch/baselines/frame.hpp>
 #include <swanmatch/baselines/grampa.hpp>
+#include <swanmatch/baselines/result.hpp>
 #include <swanmatch/estimators/exact_k_core.hpp>
 #include <swanmatch/estimators/exact_max_overlap.hpp>
 #include <swanmatch/estimators/from_match.hpp>

@@ -7,7 +7,8 @@
 #include <cstddef>
 #include <cstdint>
 #include <optional>
-#include <swanmatch/baselines/frame.hpp>
+#include <swanmatch/baselines/detail/frame.hpp>
+#include <swanmatch/baselines/result.hpp>
 #include <swanmatch/detail/base/memory.hpp>
 #include <swanmatch/detail/graph/degree_order.hpp>
 #include <swanmatch/detail/graph/density.hpp>

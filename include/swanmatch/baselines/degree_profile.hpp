@@ -8,7 +8,8 @@
 #include <numeric>
 #include <optional>
 #include <span>
-#include <swanmatch/baselines/frame.hpp>
+#include <swanmatch/baselines/detail/frame.hpp>
+#include <swanmatch/baselines/result.hpp>
 #include <swanmatch/detail/base/memory.hpp>
 #include <utility>
 #include <vector>

@@ -6,11 +6,12 @@
 #include <cstddef>
 #include <cstdint>
 #include <optional>
-#include <swanmatch/baselines/frame.hpp>
+#include <swanmatch/baselines/detail/frame.hpp>
+#include <swanmatch/baselines/result.hpp>
 #include <swanmatch/detail/base/memory.hpp>
+#include <swanmatch/detail/graph/completion.hpp>
 #include <swanmatch/graph/metrics.hpp>
 #include <swanmatch/methods/assignment.hpp>
-#include <swanmatch/methods/complete.hpp>
 #include <vector>
 
 namespace swanmatch {

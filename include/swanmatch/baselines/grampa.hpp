@@ -9,8 +9,9 @@
 #include <cstdint>
 #include <optional>
 #include <span>
-#include <swanmatch/baselines/frame.hpp>
-#include <swanmatch/baselines/lanczos.hpp>
+#include <swanmatch/baselines/detail/frame.hpp>
+#include <swanmatch/baselines/detail/lanczos.hpp>
+#include <swanmatch/baselines/result.hpp>
 #include <swanmatch/detail/base/memory.hpp>
 #include <swanmatch/detail/numeric/eigen.hpp>
 #include <type_traits>

@@ -5,10 +5,10 @@
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
-#include <swanmatch/detail/graph/run_on_pair.hpp>
-#include <swanmatch/estimators/exact/branch_and_bound.hpp>
-#include <swanmatch/estimators/exact/core_problem.hpp>
-#include <swanmatch/estimators/exact/core_walk.hpp>
+#include <swanmatch/estimators/detail/branch_and_bound.hpp>
+#include <swanmatch/estimators/detail/core_problem.hpp>
+#include <swanmatch/estimators/detail/core_walk.hpp>
+#include <swanmatch/methods/detail/run_on_pair.hpp>
 
 namespace swanmatch {
 

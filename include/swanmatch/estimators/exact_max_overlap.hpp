@@ -4,10 +4,10 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <swanmatch/detail/graph/run_on_pair.hpp>
-#include <swanmatch/estimators/exact/branch_and_bound.hpp>
-#include <swanmatch/estimators/exact/overlap_problem.hpp>
-#include <swanmatch/methods/complete.hpp>
+#include <swanmatch/detail/graph/completion.hpp>
+#include <swanmatch/estimators/detail/branch_and_bound.hpp>
+#include <swanmatch/estimators/detail/overlap_problem.hpp>
+#include <swanmatch/methods/detail/run_on_pair.hpp>
 #include <swanmatch/methods/local_search.hpp>
 #include <utility>
 

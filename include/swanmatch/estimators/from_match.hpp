@@ -4,10 +4,10 @@
 
 #include <algorithm>
 #include <concepts>
-#include <swanmatch/detail/graph/run_on_pair.hpp>
 #include <swanmatch/estimators/k_core.hpp>
 #include <swanmatch/estimators/max_overlap.hpp>
 #include <swanmatch/match.hpp>
+#include <swanmatch/methods/detail/run_on_pair.hpp>
 
 namespace swanmatch {
 

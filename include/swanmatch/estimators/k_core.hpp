@@ -7,11 +7,11 @@
 #include <cstddef>
 #include <cstdint>
 #include <optional>
+#include <swanmatch/detail/graph/completion.hpp>
 #include <swanmatch/detail/graph/density.hpp>
 #include <swanmatch/detail/graph/free_vertices.hpp>
-#include <swanmatch/detail/graph/run_on_pair.hpp>
 #include <swanmatch/graph/metrics.hpp>
-#include <swanmatch/methods/complete.hpp>
+#include <swanmatch/methods/detail/run_on_pair.hpp>
 #include <swanmatch/methods/local_search.hpp>
 #include <utility>
 #include <vector>

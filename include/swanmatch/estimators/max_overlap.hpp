@@ -6,8 +6,8 @@
 #include <cstddef>
 #include <cstdint>
 #include <optional>
-#include <swanmatch/detail/graph/run_on_pair.hpp>
-#include <swanmatch/methods/complete.hpp>
+#include <swanmatch/detail/graph/completion.hpp>
+#include <swanmatch/methods/detail/run_on_pair.hpp>
 #include <swanmatch/methods/local_search.hpp>
 
 namespace swanmatch {

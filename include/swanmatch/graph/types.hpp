@@ -2,9 +2,12 @@
 /// \file
 /// Vertices, edges and pairs of vertices.
 
+#include <cmath>
 #include <compare>
+#include <cstddef>
 #include <cstdint>
 #include <limits>
+#include <swanmatch/detail/base/require.hpp>
 
 /// Graph matching: are two graphs related, and which vertex is which?
 namespace swanmatch {
@@ -45,4 +48,17 @@ struct scored_pair {
   friend bool operator==(const scored_pair&, const scored_pair&) = default;
 };
 
+namespace detail {
+
+inline void require_vertex_count(std::size_t size) {
+  require(size < unmatched, "a graph has fewer than ", unmatched, " vertices, not ", size);
+}
+
+/// Rejects a pair that is out of range, or whose score is not finite.
+inline void require_scored_pair(const scored_pair& pair, std::size_t first_size, std::size_t second_size) {
+  require(pair.a < first_size && pair.b < second_size && std::isfinite(pair.score), "pair (", pair.a, ", ", pair.b,
+          ") of score ", pair.score, " does not fit graphs of ", first_size, " and ", second_size, " vertices");
+}
+
+}  // namespace detail
 }  // namespace swanmatch

@@ -9,10 +9,10 @@
 #include <optional>
 #include <set>
 #include <swanmatch/detail/graph/renumbering.hpp>
-#include <swanmatch/detail/graph/run_on_pair.hpp>
 #include <swanmatch/methods/beyond_chance.hpp>
 #include <swanmatch/methods/boosting.hpp>
-#include <swanmatch/methods/swans/join.hpp>
+#include <swanmatch/methods/detail/run_on_pair.hpp>
+#include <swanmatch/methods/detail/swans/join.hpp>
 #include <vector>
 
 namespace swanmatch {

@@ -6,10 +6,10 @@
 #include <cstdint>
 #include <limits>
 #include <optional>
-#include <swanmatch/detail/graph/run_on_pair.hpp>
-#include <swanmatch/methods/complete.hpp>
+#include <swanmatch/detail/graph/completion.hpp>
+#include <swanmatch/methods/detail/fix.hpp>
+#include <swanmatch/methods/detail/run_on_pair.hpp>
 #include <swanmatch/methods/percolation.hpp>
-#include <swanmatch/methods/witnesses/fix.hpp>
 #include <utility>
 
 namespace swanmatch {
@@ -70,7 +70,7 @@ inline boosting_result complete_and_fix(const compact_graph& a, const compact_gr
                                         const run_monitor& monitor) {
   require_valid(parameters);
   boosting_result result{.map = seeds};
-  result.stopped = spread(a, b, result.map, parameters.completing, seed, monitor);
+  result.stopped = run_percolation(a, b, result.map, parameters.completing, seed, monitor);
   if (result.stopped != stop_reason::converged) return result;
   if (parameters.fill) result.map = completed(std::move(result.map), seed);
   fixer fix(a, b, result.map, parameters.fix_threshold,

@@ -7,9 +7,9 @@
 #include <cmath>
 #include <cstddef>
 #include <numeric>
-#include <swanmatch/detail/graph/run_on_pair.hpp>
-#include <swanmatch/methods/distinguisher/options.hpp>
-#include <swanmatch/methods/distinguisher/p_value.hpp>
+#include <swanmatch/methods/detail/distinguisher/p_value.hpp>
+#include <swanmatch/methods/detail/run_on_pair.hpp>
+#include <swanmatch/methods/distinguisher_options.hpp>
 #include <swanmatch/patterns/moments.hpp>
 #include <swanmatch/patterns/signed_trees.hpp>
 #include <utility>

@@ -9,10 +9,10 @@
 #include <limits>
 #include <optional>
 #include <swanmatch/detail/base/sorting.hpp>
-#include <swanmatch/detail/graph/run_on_pair.hpp>
 #include <swanmatch/methods/beyond_chance.hpp>
 #include <swanmatch/methods/boosting.hpp>
-#include <swanmatch/methods/swans/swan.hpp>
+#include <swanmatch/methods/detail/run_on_pair.hpp>
+#include <swanmatch/methods/swan.hpp>
 #include <swanmatch/patterns/copies.hpp>
 #include <vector>
 

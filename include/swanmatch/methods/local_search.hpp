@@ -2,35 +2,11 @@
 /// \file
 /// Raising the common edges of a matching by moving and swapping pairs.
 
-#include <optional>
-#include <swanmatch/detail/graph/run_on_pair.hpp>
-#include <swanmatch/methods/local_search/annealer.hpp>
-#include <swanmatch/methods/local_search/greedy_ascent.hpp>
-#include <swanmatch/methods/local_search/options.hpp>
+#include <swanmatch/detail/search/overlap/local_search.hpp>
+#include <swanmatch/local_search_options.hpp>
+#include <swanmatch/methods/detail/run_on_pair.hpp>
 
 namespace swanmatch {
-
-namespace detail {
-
-/// improve_overlap, on the caller's threads and clock.
-inline local_search_result search_locally(const compact_graph& a, const compact_graph& b, const matching& start,
-                                          const local_search_options& options, const run_monitor& monitor) {
-  overlap_state state(a, b, start, options);
-  greedy_ascent ascent(state, options.seed);
-  stop_reason stopped = ascent.run(options.max_passes, monitor);
-  if (options.annealing_sweeps > 0 && a.num_vertices() > 0 && b.num_vertices() > 0 && !monitor.interrupted()) {
-    std::optional<double> until = options.control.time_limit;
-    if (until) *until *= 0.98;  // The rest is for the last ascent.
-    state.index_edges();
-    annealer(state, options.seed).run(options.annealing_sweeps, until, monitor);
-    const bool timed = until && monitor.elapsed() >= *until;
-    stopped = ascent.run(options.max_passes, monitor);
-    if (timed && stopped != stop_reason::cancelled) stopped = stop_reason::time_limit;
-  }
-  return {.map = state.map(), .common_edges = state.common_edges(), .stopped = stopped};
-}
-
-}  // namespace detail
 
 /// A matching at least as good as `start`, with at least as many pairs: greedy ascent by moves and swaps, then, if
 /// asked, simulated annealing and a last ascent. The start may be partial or empty. The ascent adds a pair only if it

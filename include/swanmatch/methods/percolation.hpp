@@ -10,10 +10,10 @@
 #include <limits>
 #include <optional>
 #include <swanmatch/detail/graph/density.hpp>
-#include <swanmatch/detail/graph/run_on_pair.hpp>
 #include <swanmatch/graph/convert.hpp>
 #include <swanmatch/graph/matching.hpp>
-#include <swanmatch/methods/witnesses/spread.hpp>
+#include <swanmatch/methods/detail/percolator.hpp>
+#include <swanmatch/methods/detail/run_on_pair.hpp>
 #include <swanmatch/models/erdos_renyi.hpp>
 #include <swanmatch/run_control.hpp>
 
@@ -74,11 +74,12 @@ struct percolation_result {
 
 namespace detail {
 
-inline stop_reason spread(const compact_graph& a, const compact_graph& b, matching& map,
-                          const percolation_parameters& parameters, std::uint64_t seed, const run_monitor& monitor) {
+inline stop_reason run_percolation(const compact_graph& a, const compact_graph& b, matching& map,
+                                   const percolation_parameters& parameters, std::uint64_t seed,
+                                   const run_monitor& monitor) {
   require_fits(map, a.num_vertices(), b.num_vertices());
   require(parameters.threshold >= 1, "the threshold of witnesses must be at least 1, not 0");
-  return spreader(a, b, map, parameters.threshold, parameters.guesses, seed).run(monitor);
+  return percolator(a, b, map, parameters.threshold, parameters.guesses, seed).run(monitor);
 }
 
 }  // namespace detail
@@ -92,7 +93,7 @@ percolation_result percolate(const A& a, const B& b, const matching& seeds, cons
   const auto kernel = [&](const compact_graph& first, const compact_graph& second, const detail::run_monitor& monitor) {
     const auto parameters = options.parameters.value_or(default_percolation_parameters(first, second));
     percolation_result result{.map = seeds};
-    result.stopped = detail::spread(first, second, result.map, parameters, options.seed, monitor);
+    result.stopped = detail::run_percolation(first, second, result.map, parameters, options.seed, monitor);
     const bool stuck =
         result.map.size() == seeds.size() && seeds.size() < std::min(seeds.first_size(), seeds.second_size());
     if (stuck && result.stopped == stop_reason::converged) result.stopped = stop_reason::no_signal;

@@ -11,8 +11,8 @@
 #include <cstdint>
 #include <span>
 #include <swanmatch/detail/base/parallel.hpp>
-#include <swanmatch/patterns/copies/checked_arithmetic.hpp>
-#include <swanmatch/patterns/copies/copy_search.hpp>
+#include <swanmatch/patterns/detail/copies/checked_arithmetic.hpp>
+#include <swanmatch/patterns/detail/copies/copy_search.hpp>
 #include <swanmatch/patterns/pattern.hpp>
 #include <swanmatch/run_control.hpp>
 #include <utility>

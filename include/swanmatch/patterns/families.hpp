@@ -8,7 +8,7 @@
 #include <cstddef>
 #include <optional>
 #include <swanmatch/patterns/balance.hpp>
-#include <swanmatch/patterns/families/sampler.hpp>
+#include <swanmatch/patterns/detail/families/sampler.hpp>
 #include <swanmatch/patterns/pattern_family.hpp>
 #include <utility>
 

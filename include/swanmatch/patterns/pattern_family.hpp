@@ -6,7 +6,7 @@
 #include <cstdint>
 #include <iterator>
 #include <optional>
-#include <swanmatch/patterns/families/moves.hpp>
+#include <swanmatch/patterns/detail/families/moves.hpp>
 #include <utility>
 #include <vector>
 

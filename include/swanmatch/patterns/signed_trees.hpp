@@ -15,7 +15,7 @@
 #include <swanmatch/detail/base/sorting.hpp>
 #include <swanmatch/detail/graph/density.hpp>
 #include <swanmatch/detail/numeric/eigen.hpp>
-#include <swanmatch/patterns/signed_trees/tree_table.hpp>
+#include <swanmatch/patterns/detail/signed_trees/tree_table.hpp>
 #include <vector>
 
 namespace swanmatch {

@@ -10,7 +10,6 @@
 #include <numeric>
 #include <random>
 #include <ranges>
-#include <swanmatch/graph/types.hpp>
 #include <utility>
 #include <vector>
 
@@ -48,15 +47,15 @@ void shuffle(Items& items, random_engine& engine) {
   for (std::size_t k = std::ranges::size(items); k > 1; --k) std::swap(items[k - 1], items[uniform_below(engine, k)]);
 }
 
-/// The vertices below `size`, in order.
-inline std::vector<vertex> identity_permutation(std::size_t size) {
-  std::vector<vertex> order(size);
-  std::iota(order.begin(), order.end(), vertex{0});
+/// The numbers below `size`, in order.
+inline std::vector<std::uint32_t> identity_permutation(std::size_t size) {
+  std::vector<std::uint32_t> order(size);
+  std::iota(order.begin(), order.end(), std::uint32_t{0});
   return order;
 }
 
-/// The vertices below `size`, in uniformly random order.
-inline std::vector<vertex> random_permutation(std::size_t size, random_engine& engine) {
+/// The numbers below `size`, in uniformly random order.
+inline std::vector<std::uint32_t> random_permutation(std::size_t size, random_engine& engine) {
   auto order = identity_permutation(size);
   shuffle(order, engine);
   return order;

@@ -4,9 +4,10 @@
 
 #include <algorithm>
 #include <concepts>
+#include <cstddef>
 #include <cstdint>
 #include <span>
-#include <swanmatch/graph/types.hpp>
+#include <utility>
 #include <vector>
 
 namespace swanmatch::detail {
@@ -27,22 +28,25 @@ void sort_unique(std::vector<Item>& items) {
   items.erase(std::ranges::unique(items).begin(), items.end());
 }
 
-/// Sorts by falling score, and equal scores by vertex.
-[[gnu::noinline]] inline void sort_by_score(std::span<scored_pair> pairs) {
-  std::sort(pairs.data(), pairs.data() + pairs.size(), [](const scored_pair& p, const scored_pair& q) {
-    return p.score != q.score ? p.score > q.score : p.a < q.a || (p.a == q.a && p.b < q.b);
-  });
+/// The positions of the scores, by falling score and then in order.
+[[gnu::noinline]] inline std::vector<std::size_t> falling_order(std::span<const double> scores) {
+  std::vector<std::pair<double, std::size_t>> ranking(scores.size());
+  for (std::size_t k = 0; k < scores.size(); ++k) ranking[k] = {-scores[k], k};
+  std::sort(ranking.data(), ranking.data() + ranking.size(),
+            [](auto x, auto y) { return x.first != y.first ? x.first < y.first : x.second < y.second; });
+  std::vector<std::size_t> order(scores.size());
+  for (std::size_t k = 0; k < scores.size(); ++k) order[k] = ranking[k].second;
+  return order;
 }
 
 /// Sorts by falling `score(item)`. Items of equal score keep their order.
 template <std::movable Item, std::invocable<const Item&> Score>
 void sort_by_falling(std::vector<Item>& items, Score score) {
-  std::vector<scored_pair> ranking(items.size());
-  for (vertex k = 0; k < items.size(); ++k) ranking[k] = {k, 0, static_cast<double>(score(items[k]))};
-  sort_by_score(ranking);
+  std::vector<double> scores(items.size());
+  for (std::size_t k = 0; k < items.size(); ++k) scores[k] = static_cast<double>(score(items[k]));
   std::vector<Item> sorted;
   sorted.reserve(items.size());
-  for (const scored_pair& entry : ranking) sorted.push_back(std::move(items[entry.a]));
+  for (const std::size_t k : falling_order(scores)) sorted.push_back(std::move(items[k]));
   items = std::move(sorted);
 }
 

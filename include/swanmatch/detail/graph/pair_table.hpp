@@ -22,6 +22,13 @@ inline void sort_by_pair(std::span<scored_pair> pairs) {
   if (!std::ranges::is_sorted(pairs, before)) std::sort(pairs.data(), pairs.data() + pairs.size(), before);
 }
 
+/// Sorts by falling score, and equal scores by vertex.
+[[gnu::noinline]] inline void sort_by_score(std::span<scored_pair> pairs) {
+  std::sort(pairs.data(), pairs.data() + pairs.size(), [](const scored_pair& p, const scored_pair& q) {
+    return p.score != q.score ? p.score > q.score : p.a < q.a || (p.a == q.a && p.b < q.b);
+  });
+}
+
 /// A sparse matrix of scores. Each row is sorted by the second vertex.
 class pair_table {
  public:

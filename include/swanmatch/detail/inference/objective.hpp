@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <swanmatch/detail/evidence/problem.hpp>
 #include <swanmatch/detail/search/alignment.hpp>
-#include <swanmatch/methods/local_search.hpp>
+#include <swanmatch/detail/search/overlap/local_search.hpp>
 
 namespace swanmatch::detail {
 
@@ -36,8 +36,9 @@ inline matching maximise_overlap(const alignment& state, match_objective objecti
   for (const auto& [a, b, score] : known.prior.table().list()) {
     if (score > 0) options.bonuses.push_back({orient(a, b).a, orient(a, b).b, score / top});
   }
-  if (!swapped) return improve_overlap(state.graph(0), state.graph(1), state.map(), options).map;
-  return improve_overlap(state.graph(1), state.graph(0), state.map().inverse(), options).map.inverse();
+  const run_monitor monitor(control);
+  if (!swapped) return search_locally(state.graph(0), state.graph(1), state.map(), options, monitor).map;
+  return search_locally(state.graph(1), state.graph(0), state.map().inverse(), options, monitor).map.inverse();
 }
 
 }  // namespace swanmatch::detail

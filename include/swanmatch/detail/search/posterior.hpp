@@ -4,9 +4,9 @@
 
 #include <algorithm>
 #include <swanmatch/detail/graph/pair_table.hpp>
+#include <swanmatch/detail/numeric/sparse_assignment.hpp>
 #include <swanmatch/detail/search/evidence.hpp>
 #include <swanmatch/detail/search/heat_bath.hpp>
-#include <swanmatch/methods/assignment.hpp>
 #include <vector>
 
 namespace swanmatch::detail {
@@ -95,7 +95,7 @@ inline pair_table sample_marginals(const alignment& state, const sampling_plan& 
 
 /// The matching with the most right pairs, in expectation.
 inline matching likeliest_matching(const match_problem& problem, std::span<const scored_pair> chances) {
-  return optimal_assignment(problem.size(0), problem.size(1), chances);
+  return sparse_assignment(problem.size(0), problem.size(1), chances).solve();
 }
 
 }  // namespace swanmatch::detail

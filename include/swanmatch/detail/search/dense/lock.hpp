@@ -7,7 +7,7 @@
 #include <cstddef>
 #include <functional>
 #include <span>
-#include <swanmatch/detail/base/sorting.hpp>
+#include <swanmatch/detail/graph/pair_table.hpp>
 #include <swanmatch/detail/numeric/sinkhorn.hpp>
 #include <swanmatch/detail/search/dense/centred_adjacency.hpp>
 #include <swanmatch/graph/matching.hpp>

@@ -6,7 +6,7 @@
 #include <cstdint>
 #include <limits>
 #include <optional>
-#include <swanmatch/estimators/exact/small_pair.hpp>
+#include <swanmatch/estimators/detail/small_pair.hpp>
 #include <utility>
 
 namespace swanmatch::detail::exact {

@@ -10,7 +10,7 @@
 #include <string_view>
 #include <swanmatch/detail/graph/renumbering.hpp>
 #include <swanmatch/detail/graph/small_set.hpp>
-#include <swanmatch/estimators/exact/options.hpp>
+#include <swanmatch/estimators/exact_options.hpp>
 
 namespace swanmatch::detail::exact {
 

@@ -7,7 +7,7 @@
 #include <concepts>
 #include <cstddef>
 #include <swanmatch/detail/base/parallel.hpp>
-#include <swanmatch/estimators/exact/options.hpp>
+#include <swanmatch/estimators/exact_options.hpp>
 #include <utility>
 #include <vector>
 

@@ -7,9 +7,9 @@
 #include <cstddef>
 #include <cstdint>
 #include <limits>
-#include <swanmatch/estimators/exact/assignment_bound.hpp>
-#include <swanmatch/estimators/exact/branch_and_bound.hpp>
-#include <swanmatch/estimators/exact/small_pair.hpp>
+#include <swanmatch/estimators/detail/assignment_bound.hpp>
+#include <swanmatch/estimators/detail/branch_and_bound.hpp>
+#include <swanmatch/estimators/detail/small_pair.hpp>
 #include <vector>
 
 namespace swanmatch::detail::exact {

@@ -6,9 +6,9 @@
 #include <cstddef>
 #include <cstdint>
 #include <swanmatch/detail/base/parallel.hpp>
+#include <swanmatch/detail/graph/vertex_queue.hpp>
+#include <swanmatch/detail/graph/witness_counter.hpp>
 #include <swanmatch/graph/metrics.hpp>
-#include <swanmatch/methods/witnesses/counter.hpp>
-#include <swanmatch/methods/witnesses/vertex_queue.hpp>
 #include <swanmatch/run_control.hpp>
 #include <tuple>
 #include <utility>
@@ -119,15 +119,20 @@ class fixer {
   /// Best first.
   std::vector<move> find_moves(const std::vector<vertex>& rows, const run_monitor& monitor) {
     std::vector<vertex> contested(rows.size(), unmatched);
-    for_each_row(a_, b_, map_, rows, monitor, [&](std::size_t k) {
-      const vertex u = rows[k];
-      support_[u] = static_cast<std::uint32_t>(witnesses(u, map_[u]));
-      if (std::ranges::any_of(contenders(u), [&](witness_tally each) { return each.b != map_[u]; })) contested[k] = u;
-    });
+    for_each_witness_row(
+        a_, b_, map_, rows, [&] { return monitor.interrupted(); },
+        [&](std::size_t k) {
+          const vertex u = rows[k];
+          support_[u] = static_cast<std::uint32_t>(witnesses(u, map_[u]));
+          if (std::ranges::any_of(contenders(u), [&](witness_tally each) { return each.b != map_[u]; }))
+            contested[k] = u;
+        });
     std::erase(contested, unmatched);
     for (const vertex u : contested) blocked_.push(u);
     std::vector<move> moves(contested.size());
-    for_each_row(a_, b_, map_, contested, monitor, [&](std::size_t k) { moves[k] = best_move(contested[k]); });
+    for_each_witness_row(
+        a_, b_, map_, contested, [&] { return monitor.interrupted(); },
+        [&](std::size_t k) { moves[k] = best_move(contested[k]); });
     std::erase_if(moves, [](const move& each) { return each.v == unmatched; });
     std::ranges::sort(moves, {}, &move::rank);
     return moves;

@@ -8,7 +8,7 @@
 #include <span>
 #include <swanmatch/detail/graph/density.hpp>
 #include <swanmatch/patterns/canonical.hpp>
-#include <swanmatch/patterns/copies/search_order.hpp>
+#include <swanmatch/patterns/detail/copies/search_order.hpp>
 #include <swanmatch/patterns/pattern.hpp>
 #include <vector>
 

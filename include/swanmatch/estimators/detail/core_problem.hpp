@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <bit>
 #include <limits>
-#include <swanmatch/estimators/exact/branch_and_bound.hpp>
-#include <swanmatch/estimators/exact/small_pair.hpp>
+#include <swanmatch/estimators/detail/branch_and_bound.hpp>
+#include <swanmatch/estimators/detail/small_pair.hpp>
 #include <vector>
 
 namespace swanmatch::detail::exact {

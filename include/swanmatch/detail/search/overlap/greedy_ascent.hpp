@@ -10,7 +10,7 @@
 #include <swanmatch/detail/base/parallel.hpp>
 #include <swanmatch/detail/base/random.hpp>
 #include <swanmatch/detail/graph/free_vertices.hpp>
-#include <swanmatch/methods/local_search/overlap_state.hpp>
+#include <swanmatch/detail/search/overlap/state.hpp>
 #include <swanmatch/run_control.hpp>
 #include <utility>
 #include <vector>

@@ -1,6 +1,6 @@
 #pragma once
 /// \file
-/// What the baselines share: their result, and the numbering in which they score all pairs.
+/// The numbering in which the baselines score all pairs.
 
 #include <algorithm>
 #include <array>
@@ -11,21 +11,11 @@
 #include <swanmatch/detail/graph/density.hpp>
 #include <swanmatch/detail/graph/free_vertices.hpp>
 #include <swanmatch/detail/graph/renumbering.hpp>
+#include <swanmatch/detail/numeric/dense_assignment.hpp>
 #include <swanmatch/graph/matching.hpp>
-#include <swanmatch/methods/dense_assignment.hpp>
-#include <swanmatch/run_control.hpp>
 #include <vector>
 
-namespace swanmatch {
-
-/// What a baseline returns. Unless it was stopped early, every vertex of the smaller graph has a partner.
-struct baseline_result {
-  matching map{};
-  std::size_t iterations = 0;  ///< Frank–Wolfe steps, Lanczos steps or rounds of refinement.
-  stop_reason stopped = stop_reason::converged;
-};
-
-namespace detail {
+namespace swanmatch::detail {
 
 /// Two graphs numbered at random, the smaller one first, with the vertices of some fixed pairs last. The
 /// free vertices are then the rows and the columns of a lane_matrix.
@@ -114,5 +104,4 @@ class baseline_frame {
   std::size_t fixed_count_;
 };
 
-}  // namespace detail
-}  // namespace swanmatch
+}  // namespace swanmatch::detail

@@ -9,7 +9,7 @@
 #include <cstdint>
 #include <optional>
 #include <swanmatch/detail/base/random.hpp>
-#include <swanmatch/methods/local_search/overlap_state.hpp>
+#include <swanmatch/detail/search/overlap/state.hpp>
 #include <swanmatch/run_control.hpp>
 #include <utility>
 

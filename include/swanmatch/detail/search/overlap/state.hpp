@@ -10,7 +10,7 @@
 #include <swanmatch/detail/graph/bit_matrix.hpp>
 #include <swanmatch/detail/graph/pair_table.hpp>
 #include <swanmatch/graph/metrics.hpp>
-#include <swanmatch/methods/local_search/options.hpp>
+#include <swanmatch/local_search_options.hpp>
 #include <utility>
 #include <vector>
 

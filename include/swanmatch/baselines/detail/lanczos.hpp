@@ -7,7 +7,7 @@
 #include <concepts>
 #include <cstddef>
 #include <limits>
-#include <swanmatch/baselines/tridiagonal.hpp>
+#include <swanmatch/baselines/detail/tridiagonal.hpp>
 #include <swanmatch/detail/graph/density.hpp>
 #include <swanmatch/detail/numeric/eigen.hpp>
 #include <swanmatch/graph/compact_graph.hpp>

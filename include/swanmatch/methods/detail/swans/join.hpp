@@ -10,8 +10,8 @@
 #include <swanmatch/detail/base/sorting.hpp>
 #include <swanmatch/detail/graph/density.hpp>
 #include <swanmatch/graph/metrics.hpp>
-#include <swanmatch/methods/swans/dense_sets.hpp>
-#include <swanmatch/methods/swans/swan.hpp>
+#include <swanmatch/methods/detail/swans/dense_sets.hpp>
+#include <swanmatch/methods/swan.hpp>
 #include <vector>
 
 namespace swanmatch::detail {

@@ -10,8 +10,8 @@
 #include <functional>
 #include <numeric>
 #include <span>
-#include <swanmatch/methods/distinguisher/null_model.hpp>
-#include <swanmatch/methods/distinguisher/options.hpp>
+#include <swanmatch/methods/detail/distinguisher/null_model.hpp>
+#include <swanmatch/methods/distinguisher_options.hpp>
 #include <vector>
 
 namespace swanmatch::detail {

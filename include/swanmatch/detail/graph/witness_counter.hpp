@@ -16,7 +16,6 @@
 #include <swanmatch/detail/base/random.hpp>
 #include <swanmatch/graph/compact_graph.hpp>
 #include <swanmatch/graph/matching.hpp>
-#include <swanmatch/run_control.hpp>
 #include <vector>
 
 namespace swanmatch::detail {
@@ -41,14 +40,14 @@ inline void keep_partners(std::vector<vertex>& vertices, const matching& map) {
   vertices.resize(size);
 }
 
-/// Calls `body(k)` for each position in `rows`, in parallel, until the monitor interrupts. The lists that a few
+/// Calls `body(k)` for each position in `rows`, in parallel, until `stop()`. The lists that a few
 /// rows will walk are asked for together beforehand, so that their cache misses overlap.
-template <std::invocable<std::size_t> Body>
-void for_each_row(const compact_graph& a, const compact_graph& b, const matching& map, std::span<const vertex> rows,
-                  const run_monitor& monitor, Body body) {
+template <std::predicate Stop, std::invocable<std::size_t> Body>
+void for_each_witness_row(const compact_graph& a, const compact_graph& b, const matching& map,
+                          std::span<const vertex> rows, Stop stop, Body body) {
   constexpr std::size_t ahead = 16;
   parallel_blocks(rows.size(), 16 * ahead, [&](std::size_t begin, std::size_t end) {
-    if (monitor.interrupted()) return;
+    if (stop()) return;
     std::vector<vertex> sources;
     for (; begin < end; begin += ahead) {
       const auto batch = rows.subspan(begin, std::min(ahead, end - begin));

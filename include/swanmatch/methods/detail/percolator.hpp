@@ -7,9 +7,9 @@
 #include <cstdint>
 #include <swanmatch/detail/base/parallel.hpp>
 #include <swanmatch/detail/base/sorting.hpp>
+#include <swanmatch/detail/graph/vertex_queue.hpp>
+#include <swanmatch/detail/graph/witness_counter.hpp>
 #include <swanmatch/graph/metrics.hpp>
-#include <swanmatch/methods/witnesses/counter.hpp>
-#include <swanmatch/methods/witnesses/vertex_queue.hpp>
 #include <swanmatch/run_control.hpp>
 #include <tuple>
 #include <vector>
@@ -18,11 +18,11 @@ namespace swanmatch::detail {
 
 /// Works in rounds. Every free vertex whose row has changed offers its best free partner, in parallel;
 /// then the best of the standing offers are taken.
-class spreader {
+class percolator {
  public:
   /// `guesses` is how many pairs ExpandWhenStuck may use as witnesses without matching them.
-  spreader(const compact_graph& a, const compact_graph& b, matching& map, std::size_t threshold, std::size_t guesses,
-           std::uint64_t seed)
+  percolator(const compact_graph& a, const compact_graph& b, matching& map, std::size_t threshold, std::size_t guesses,
+             std::uint64_t seed)
       : a_(a),
         b_(b),
         map_(map),
@@ -106,7 +106,9 @@ class spreader {
     auto rows = stale_.take();
     std::erase_if(rows, [&](vertex u) { return map_[u] != unmatched; });
     std::vector<offer> fresh(rows.size());
-    for_each_row(a_, b_, map_, rows, monitor, [&](std::size_t k) { fresh[k] = best_offer(rows[k]); });
+    for_each_witness_row(
+        a_, b_, map_, rows, [&] { return monitor.interrupted(); },
+        [&](std::size_t k) { fresh[k] = best_offer(rows[k]); });
     for (const offer& each : fresh) {
       if (each.witnesses > 0) offers_.push_back(each);
     }

@@ -10,7 +10,7 @@
 #include <optional>
 #include <set>
 #include <string_view>
-#include <swanmatch/patterns/families/moves.hpp>
+#include <swanmatch/patterns/detail/families/moves.hpp>
 #include <swanmatch/patterns/intersection.hpp>
 #include <swanmatch/patterns/pattern_family.hpp>
 #include <utility>

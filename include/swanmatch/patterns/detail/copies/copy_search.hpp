@@ -7,7 +7,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <span>
-#include <swanmatch/patterns/copies/search_plan.hpp>
+#include <swanmatch/patterns/detail/copies/search_plan.hpp>
 #include <swanmatch/run_control.hpp>
 #include <vector>
 

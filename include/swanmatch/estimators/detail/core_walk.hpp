@@ -7,7 +7,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <swanmatch/detail/base/random.hpp>
-#include <swanmatch/estimators/exact/core_problem.hpp>
+#include <swanmatch/estimators/detail/core_problem.hpp>
 #include <utility>
 #include <vector>
 
