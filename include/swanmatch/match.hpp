@@ -23,9 +23,8 @@ match_result compiled_match(const compact_graph& a, const compact_graph& b, cons
 
 template <graph A, graph B>
 match_result convert_and_match(const A& a, const B& b, const match_options& options, match_extent extent) {
-  const arc_properties wanted{options.directed.value_or(false), options.weighted.value_or(false)};
   return with_threads(options.control.threads, [&] {
-    const compact_pair graphs(a, b, wanted);
+    const compact_pair graphs(a, b, {options.directed, options.weighted, options.layered});
 #ifdef SWANMATCH_SEPARATE_COMPILATION
     return compiled_match(graphs.first(), graphs.second(), options, extent);
 #else

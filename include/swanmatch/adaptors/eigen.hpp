@@ -2,9 +2,11 @@
 /// \file
 /// Eigen's square matrices as graphs: a nonzero entry (u, v) is an arc from u to v with that weight.
 
+#include <swanmatch/adaptors/weight_range.hpp>
 #include <swanmatch/detail/numeric/eigen.hpp>
 // After Core.
 #include <Eigen/SparseCore>
+#include <cmath>
 #include <concepts>
 #include <ranges>
 #include <span>
@@ -29,6 +31,7 @@ template <class M>
   requires eigen_dense<M> || eigen_sparse<M>
 struct graph_traits<M> {
   static constexpr bool directed = true;
+  static constexpr bool matrix = true;
 
   /// Column-major matrices are read by columns, where the arcs that *enter* a vertex lie.
   static constexpr bool lists_incoming = !M::IsRowMajor;
@@ -53,10 +56,11 @@ struct graph_traits<M> {
   template <class Visit>
   static void for_each_edge(const M& m, Visit visit) {
     for (const std::size_t v : vertices(m)) {
-      for_each_entry(m, v, [&](std::size_t w, const scalar& /*value*/) { visit(v, w); });
+      for_each_entry(m, v, [&](std::size_t w, const scalar& value) { visit(v, w, value); });
     }
   }
 
+  /// The entries are the weights if the scalar can hold them all, and otherwise 1. An edge of weight 0 is lost.
   static M build(const compact_graph& source)
     requires std::same_as<M, typename M::PlainObject>
   {
@@ -64,13 +68,19 @@ struct graph_traits<M> {
     M m(size, size);
     m.setZero();
     if constexpr (eigen_sparse<M>) m.reserve(static_cast<Eigen::Index>(2 * source.num_edges()));
-    for (Eigen::Index u = 0; u < size; ++u) {
+    const bool weighted = detail::holds_weights<scalar>(source);
+    const bool reversed = lists_incoming && source.properties().directed;
+    for (vertex u = 0; u < source.num_vertices(); ++u) {
       if constexpr (eigen_sparse<M>) m.startVec(u);
-      for (const vertex v : source.neighbors(static_cast<std::size_t>(u))) {
+      for (std::size_t slot = source.first_slot(u); slot < source.first_slot(u + 1); ++slot) {
+        const vertex v = source.slot_target(slot);
+        const float weight = source.arc_weight(reversed ? source.slot(v, u) : slot);
+        if (std::isnan(weight)) continue;
+        const auto entry = static_cast<scalar>(weighted ? weight : 1);
         if constexpr (eigen_sparse<M>) {
-          m.insertBackByOuterInner(u, v) = 1;
+          m.insertBackByOuterInner(u, v) = entry;
         } else {
-          m(v, u) = 1;
+          m.coeffRefByOuterInner(u, v) = entry;
         }
       }
     }

@@ -2,11 +2,14 @@
 /// \file
 /// The graph concept, its refinements, and its one customisation point.
 
+#include <cmath>
 #include <concepts>
 #include <cstddef>
 #include <ranges>
+#include <string_view>
 #include <swanmatch/graph/compact_graph.hpp>
 #include <type_traits>
+#include <utility>
 #include <vector>
 
 namespace swanmatch {
@@ -18,10 +21,12 @@ namespace swanmatch {
 /// | `vertices(g)` | a range of descriptors: integers, or anything hashable | graph |
 /// | `neighbors(g, v)` | a range of descriptors | graph |
 /// | `weights(g, v)` | a range of numbers, in the order of the neighbours | weighted_graph |
+/// | `layers(g, v)` | a range of integers, enumerators or strings, in that order too | layered_graph |
 /// | `directed` | `true`: the neighbours are the heads of the arcs that leave | directed_graph |
 /// | `lists_incoming` | `true`: they are the tails of the arcs that enter instead | |
-/// | `for_each_edge(g, visit)` | calls `visit(u, v)` for each edge, or for each arc if directed | edge_listing_graph |
-/// | `build(compact)` | a new graph with the edges of a compact_graph | buildable_graph |
+/// | `matrix` | `true`: arcs that all lie on one side of the diagonal are edges listed once | |
+/// | `for_each_edge(g, visit)` | calls `visit(u, v)` or `visit(u, v, weight)` on each edge or arc | edge_listing_graph
+/// | | `build(compact)` | a new graph with the edges of a compact_graph | buildable_graph |
 template <class G>
 struct graph_traits;
 
@@ -39,6 +44,16 @@ concept graph = requires(const G& g, const descriptor_t<G>& v) {
 template <class G>
 concept weighted_graph = graph<G> && requires(const G& g, const descriptor_t<G>& v) {
   { graph_traits<G>::weights(g, v) } -> std::ranges::input_range;
+};
+
+/// What can name a layer.
+template <class T>
+concept layer_label = std::integral<T> || std::is_enum_v<T> || std::convertible_to<T, std::string_view>;
+
+/// A graph whose edges are of several kinds.
+template <class G>
+concept layered_graph = graph<G> && requires(const G& g, const descriptor_t<G>& v) {
+  requires layer_label<std::ranges::range_value_t<decltype(graph_traits<G>::layers(g, v))>>;
 };
 
 /// A graph that can tell an arc from its reverse.
@@ -76,7 +91,7 @@ concept adjacency_ranges =
     std::integral<std::ranges::range_value_t<std::ranges::range_value_t<const G>>> &&
     !std::same_as<std::ranges::range_value_t<std::ranges::range_value_t<const G>>, bool>;
 
-/// Any range of ranges of integers.
+/// Any range of ranges of integers. It declares no directions, since it may list each edge at one end only.
 template <adjacency_ranges G>
 struct graph_traits<G> {
   static constexpr bool directed = true;
@@ -91,8 +106,13 @@ struct graph_traits<G> {
   {
     G g;
     if constexpr (requires { g.reserve(0); }) g.reserve(source.num_vertices());
+    std::vector<vertex> heads;
     for (std::size_t v = 0; v < source.num_vertices(); ++v) {
-      g.emplace_back(source.neighbors(v).begin(), source.neighbors(v).end());
+      heads.clear();
+      for (std::size_t slot = source.first_slot(v); slot < source.first_slot(v + 1); ++slot) {
+        if (!std::isnan(source.arc_weight(slot))) heads.push_back(source.slot_target(slot));
+      }
+      g.emplace_back(std::as_const(heads).data(), std::as_const(heads).data() + heads.size());
     }
     return g;
   }

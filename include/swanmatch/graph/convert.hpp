@@ -3,10 +3,11 @@
 /// From any graph to the compact one, and back.
 
 #include <algorithm>
-#include <array>
 #include <concepts>
-#include <cstddef>
+#include <optional>
+#include <swanmatch/graph/arc_list.hpp>
 #include <swanmatch/graph/concepts.hpp>
+#include <swanmatch/graph/listing.hpp>
 #include <swanmatch/graph/vertex_index.hpp>
 #include <utility>
 #include <vector>
@@ -14,80 +15,77 @@
 namespace swanmatch {
 namespace detail {
 
-/// Calls `visit(u, neighbours)` for each position u.
-template <graph G, class Visit>
-void for_each_row(const G& g, const vertex_index<G>& index, Visit visit) {
-  if constexpr (adjacency_ranges<G> && !std::ranges::random_access_range<const G>) {
-    vertex u = 0;  // One pass, since looking up row u of a list takes u steps.
-    for (auto&& row : g) visit(u++, row);
-  } else {
-    for (vertex u = 0; u < index.size(); ++u) visit(u, graph_traits<G>::neighbors(g, index.descriptor(u)));
-  }
+/// The properties that a type can have.
+template <graph G>
+inline constexpr arc_properties type_properties{directed_graph<G>, weighted_graph<G>, layered_graph<G>};
+
+/// Whether to keep the directions of arcs that are `symmetric` or `triangular`, or neither.
+template <graph G>
+bool keeps_directions(std::optional<bool> choice, bool symmetric, bool triangular) {
+  constexpr bool matrix = requires { requires graph_traits<G>::matrix; };
+  return directed_graph<G> && choice.value_or(!adjacency_ranges<G> && !symmetric && !(matrix && triangular));
 }
 
-/// Collects edges that are mostly listed from both ends. Half of them then make the graph, and the others are
-/// only looked up in it.
-class two_way_edges {
- public:
-  void add(vertex u, vertex v) { lists_[u > v ? 1 : 0].push_back({u, v}); }
-
-  [[nodiscard]] compact_graph build(std::size_t size) && {
-    auto& [rising, falling] = lists_;
-    compact_graph g(size, rising);
-    std::vector<vertex> next_to(size, unmatched);  // The last vertex in whose row each was seen.
-    vertex marked = unmatched;
-    const std::size_t known = rising.size();
-    for (const auto [u, v] : falling) {
-      if (std::exchange(marked, u) != u) {
-        for (const vertex w : g.neighbors(u)) next_to[w] = u;
-      }
-      if (next_to[v] != u) rising.push_back({u, v});
-    }
-    if (rising.size() > known) g = {size, rising};
-    return g;
-  }
-
- private:
-  std::array<std::vector<edge>, 2> lists_;
-};
-
+/// The edges alone, if one fast pass shows that they are all there is to keep.
 template <graph G>
-compact_graph edges_alone(const G& g, const vertex_index<G>& index) {
+std::optional<compact_graph> plain_form(const G& g, const vertex_index<G>& index, arc_choices choices) {
+  const bool weighs = choices.weighted != false;
+  if ((layered_graph<G> && choices.layered != false) || (weighted_graph<G> && choices.weighted == true) ||
+      (directed_graph<G> && choices.directed == true)) {
+    return std::nullopt;
+  }
   two_way_edges edges;
-  if constexpr (edge_listing_graph<G>) {
-    graph_traits<G>::for_each_edge(g, [&](const descriptor_t<G>& from, const descriptor_t<G>& to) {
-      const vertex u = index.position(from);
-      const vertex v = index.position(to);
-      directed_graph<G> ? edges.add(u, v) : edges.add(std::min(u, v), std::max(u, v));
-    });
-  } else {
-    for_each_row(g, index, [&](vertex u, auto&& row) {
-      for (auto&& v : row) edges.add(u, index.position(v));
-    });
-  }
-  return std::move(edges).build(index.size());
-}
-
-template <graph G>
-compact_graph edges_with(arc_properties kept, const G& g, const vertex_index<G>& index) {
-  std::vector<arc> arcs;
-  for_each_row(g, index, [&](vertex u, auto&& row) {
-    std::size_t next = arcs.size();
-    for (auto&& v : row) arcs.push_back({.from = u, .to = index.position(v)});
-    if constexpr (weighted_graph<G>) {
-      if (!kept.weighted) return;
-      for (auto&& weight : graph_traits<G>::weights(g, index.descriptor(u))) {
-        arcs.at(next++).weight = static_cast<float>(weight);
-      }
+  std::optional<float> common_weight;
+  bool plain = true;
+  for_each_listed(g, index, [&](vertex u, vertex v, auto... weight) {
+    if (weighted_graph<G> && weighs && u != v) {
+      if (!common_weight) ((common_weight = static_cast<float>(weight)), ...);
+      plain = plain && ((common_weight == static_cast<float>(weight)) || ...);
     }
+    if (plain) edges.add(u, v);
   });
-  if constexpr (requires { requires graph_traits<G>::lists_incoming; }) {
-    for (arc& e : arcs) std::swap(e.from, e.to);
+  if (!plain) return std::nullopt;
+  compact_graph result = edges.build(index.size());
+  const bool symmetric = edges.symmetric() && !edges.repeats();
+  if ((weighs && edges.repeats()) || keeps_directions<G>(choices.directed, symmetric, edges.triangular())) {
+    return std::nullopt;
   }
-  return {index.size(), arcs, kept};
+  return result;
 }
 
 }  // namespace detail
+
+/// The compact form of a graph, with all that it declares unless the `choices` say otherwise. `true` keeps whatever
+/// the type has. By default:
+///
+/// - Directions are kept if some arc lacks a reverse of its weight and layer. A range of ranges declares none, and
+///   neither does a triangular matrix.
+/// - Weights are kept if they differ. Those of parallel edges add up, and are 1 in a type without weights.
+/// - Layers are kept if there are two or more.
+///
+/// Complexity: O(n + m log d).
+/// \throws std::invalid_argument if a weight that is kept is not finite in single precision.
+template <graph G>
+compact_graph as_declared(const G& g, arc_choices choices = {}) {
+  const vertex_index<G> index(g);
+  if (auto plain = detail::plain_form(g, index, choices)) return *std::move(plain);
+  auto list = detail::list_arcs(g, index, {.weighted = choices.weighted != false, .layered = choices.layered != false});
+  const detail::arc_survey survey(list.arcs);
+  choices.directed = detail::keeps_directions<G>(choices.directed, survey.symmetric(), survey.triangular());
+  if (choices.directed == false && survey.symmetric()) {
+    std::erase_if(list.arcs, [](const arc& e) { return e.from > e.to; });
+  }
+  if (!weighted_graph<G> && choices.weighted == true) choices.weighted.reset();
+  if (!layered_graph<G>) choices.layered = false;
+  return list.build(choices);
+}
+
+/// A compact graph declares what it was built with.
+inline compact_graph as_declared(compact_graph g, arc_choices choices = {}) {
+  const arc_properties wanted{choices.directed != false, choices.weighted != false, choices.layered != false};
+  const arc_properties kept = common_properties(g.properties(), wanted);
+  return with_properties(std::move(g), kept);
+}
 
 /// The compact form of a graph: vertex k is the k-th that the graph lists, and an edge exists if either
 /// end lists the other. Of the `wanted` properties it keeps those that the type has.
@@ -95,9 +93,8 @@ compact_graph edges_with(arc_properties kept, const G& g, const vertex_index<G>&
 /// Complexity: O(n + m log d).
 template <graph G>
 compact_graph to_compact(const G& g, arc_properties wanted = {}) {
-  const vertex_index<G> index(g);
-  const arc_properties kept{wanted.directed && directed_graph<G>, wanted.weighted && weighted_graph<G>};
-  return kept == arc_properties{} ? detail::edges_alone(g, index) : detail::edges_with(kept, g, index);
+  const arc_properties kept = common_properties(wanted, detail::type_properties<G>);
+  return as_declared(g, {kept.directed, kept.weighted, kept.layered});
 }
 
 /// A compact graph is its own compact form. Bind the result of either overload with `const auto&`.
@@ -110,12 +107,13 @@ inline compact_graph to_compact(compact_graph&& g, arc_properties /*wanted*/ = {
 
 namespace detail {
 
-/// The compact forms of two graphs, which are converted side by side. It refers to those that are compact already.
+/// The compact forms of two graphs, which are converted side by side by as_declared(). It refers to those that are
+/// compact already, so either may have a property that the other lacks or that the choices turn off.
 class compact_pair {
  public:
   template <graph A, graph B>
-  compact_pair(const A& a, const B& b, arc_properties wanted) {
-    parallel_invoke([&] { first_ = view(a, wanted, first_copy_); }, [&] { second_ = view(b, wanted, second_copy_); });
+  compact_pair(const A& a, const B& b, arc_choices choices) {
+    parallel_invoke([&] { first_ = view(a, choices, first_copy_); }, [&] { second_ = view(b, choices, second_copy_); });
   }
   compact_pair(const compact_pair&) = delete;
   compact_pair& operator=(const compact_pair&) = delete;
@@ -125,11 +123,11 @@ class compact_pair {
 
  private:
   template <graph G>
-  static const compact_graph* view(const G& g, arc_properties wanted, compact_graph& copy) {
+  static const compact_graph* view(const G& g, arc_choices choices, compact_graph& copy) {
     if constexpr (std::same_as<G, compact_graph>) {
       return &g;
     } else {
-      copy = to_compact(g, wanted);
+      copy = as_declared(g, choices);
       return &copy;
     }
   }
@@ -142,7 +140,7 @@ class compact_pair {
 
 }  // namespace detail
 
-/// A graph of type `G` with the edges of `source`.
+/// A graph of type `G` with the edges of `source`, and those of its directions, weights and layers that `G` can hold.
 template <buildable_graph G>
 G from_compact(const compact_graph& source) {
   return graph_traits<G>::build(source);
