@@ -5,29 +5,14 @@
 #include <swanmatch/io/write_graphml.hpp>
 
 #include "reading.hpp"
+#include "scratch.hpp"
 
 namespace files_test {
 
 using namespace swanmatch;
 using Catch::Contains;
+using reading::scratch;
 namespace fs = std::filesystem;
-
-/// A folder that lasts for one test.
-struct scratch {
-  fs::path folder = fs::temp_directory_path() / ("swanmatch-test-" + std::to_string(std::random_device()()));
-
-  scratch() { fs::create_directory(folder); }
-  scratch(const scratch&) = delete;
-  ~scratch() {
-    std::error_code ignored;
-    fs::remove_all(folder, ignored);
-  }
-
-  [[nodiscard]] fs::path file(const std::string& text, const std::string& name = "table") const {
-    io::replace_file(folder / name, [&](std::ostream& out) { out << text; });
-    return folder / name;
-  }
-};
 
 std::string bytes_of(const fs::path& path) { return (std::ostringstream() << std::ifstream(path).rdbuf()).str(); }
 

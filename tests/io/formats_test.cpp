@@ -29,7 +29,8 @@ TEST_CASE("Matrix Market") {
 
 TEST_CASE("Pajek") {
   const std::string vertices = "% c\n*Network n\n*Vertices 4\n1 \"a b\" 0.1 0.2\n2 c\n3 \"d\"\n";
-  CHECK(result_of(vertices + "*Arcs :1 \"r\"\n1 2 2.5 c Blue\n*edges\n2 3 c Red\n", both) == "a b>c=2.5 c>d=1 d>c=1 4");
+  CHECK(result_of(vertices + "*Arcs :1 \"r\"\n1 2 2.5 c Blue\n*edges\n2 3 c Red\n", both) ==
+        "a b>c=2.5:r c>d=1:(none) d>c=1:(none) 4");
   CHECK(result_of(vertices + "*Edgeslist\n1 2 -3\n*Partition p\n*Vertices 4\n1\n") == "a b-c a b-d 4");
   CHECK(result_of("*Vertices 2\n*Matrix\n0 3\n0 0\n", both) == "1>2=3");
   CHECK(result_of("*Vertices 3 1\n*Matrix\n0 1\n") == "1-3 2");
@@ -52,7 +53,7 @@ TEST_CASE("SIF") {
   CHECK(result_of("a likes b c\nd\n", sif) == "a-b a-c d");
   CHECK(result_of("a b\tbinds to\tc\nd e\n", sif) == "a b-c d e");
   CHECK(result_of("a,b likes c,d\n", sif) == "a,b-c,d");
-  CHECK(result_of("a pp b\nb pd c\n") == "a-b b-c");
+  CHECK(result_of("a pp b\nb pd c\n") == "a-b:pp b-c:pd");
   CHECK_THAT(result_of("a pp b\nb pp\n", sif), StartsWith("file:2: "));
 }
 

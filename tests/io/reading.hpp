@@ -8,6 +8,8 @@
 #include <swanmatch/io/write_graphml.hpp>
 #include <swanmatch/io/write_table.hpp>
 
+#include "../support/arc_text.hpp"
+
 namespace reading {
 
 inline swanmatch::io::named_graph from_text(const std::string& text, const swanmatch::io::read_options& options = {}) {
@@ -15,22 +17,13 @@ inline swanmatch::io::named_graph from_text(const std::string& text, const swanm
   return swanmatch::io::read_graph(in, "file", options);
 }
 
-/// Such as "a-b b>c=2 d": edges or arcs with their weights, and then the vertices without edges.
+/// Such as "a-b b>c=2 d": the arc_text, and then the vertices without edges.
 inline std::string described(const swanmatch::io::named_graph& g) {
-  const auto [directed, weighted] = g.graph.properties();
-  std::ostringstream out;
-  for (swanmatch::vertex u = 0; u < g.names.size(); ++u) {
-    for (const swanmatch::vertex v : g.graph.neighbors(u)) {
-      const float weight = g.graph.arc_weight(g.graph.slot(u, v));
-      if (directed ? std::isnan(weight) : v < u) continue;
-      out << ' ' << g.name(u) << (directed ? '>' : '-') << g.name(v);
-      if (weighted) out << '=' << weight;
-    }
-  }
+  std::string text = support::arc_text(g.graph, g.names);
   for (swanmatch::vertex v = 0; v < g.names.size(); ++v) {
-    if (g.graph.degree(v) == 0) out << ' ' << g.name(v);
+    if (g.graph.degree(v) == 0) text += (text.empty() ? "" : " ") + g.name(v);
   }
-  return out.str().erase(0, 1);
+  return text;
 }
 
 /// The graph, or the message with which the text is refused.

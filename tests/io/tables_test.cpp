@@ -9,9 +9,11 @@ using namespace swanmatch;
 using reading::from_text;
 using reading::result_of;
 
+const io::read_options edges_only{.ignore = {true, true, true}};
+
 /// Each text, with the start of what reading it gives.
 void check_cases(std::initializer_list<std::pair<const char*, const char*>> cases,
-                 const io::read_options& options = {}) {
+                 const io::read_options& options = edges_only) {
   for (const auto& [text, expected] : cases) {
     INFO(text);
     const std::string result = result_of(text, options);
@@ -21,7 +23,7 @@ void check_cases(std::initializer_list<std::pair<const char*, const char*>> case
 }
 
 void check_same(const std::string& expected, std::initializer_list<const char*> texts,
-                const io::read_options& options = {}) {
+                const io::read_options& options = edges_only) {
   for (const char* text : texts) check_cases({{text, expected.c_str()}}, options);
 }
 
@@ -154,9 +156,11 @@ TEST_CASE("any names survive being written, and the order of lines leaves no tra
     std::vector<arc> arcs(seed % 5);
     for (std::size_t k = 0; k < arcs.size(); ++k) {
       arcs[k] = {static_cast<vertex>(engine() % g.names.size()), static_cast<vertex>(engine() % g.names.size()),
-                 0.1F * static_cast<float>(k)};
+                 0.1F * static_cast<float>(k), static_cast<std::uint32_t>(engine() % 3)};
     }
-    g.graph = compact_graph(g.names.size(), arcs, {.directed = seed % 3 == 0, .weighted = seed % 4 == 0});
+    std::vector<std::string> layers{awkward[order[9]], awkward[order[10]], awkward[order[11]]};
+    std::ranges::sort(layers, io::name_less);
+    g.graph = compact_graph(g.names.size(), arcs, {seed % 3 == 0, seed % 4 == 0, seed % 8 < 4}, layers);
     INFO(reading::described(g));
     CHECK(reading::survives_writing(g, io::table_format::tsv));
     CHECK(reading::survives_writing(g, io::table_format::csv));

@@ -5,12 +5,13 @@
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
+#include <iterator>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <swanmatch/graph/compact_graph.hpp>
 #include <swanmatch/io/read_options.hpp>
-#include <tuple>
 #include <utility>
 #include <vector>
 
@@ -31,11 +32,12 @@ constexpr bool name_less(std::string_view x, std::string_view y) {
 /// What a file said about itself, and what became of its rows.
 struct file_facts {
   graph_format format = graph_format::edge_list;
-  std::optional<bool> directed{};    ///< Empty if the file does not say.
-  bool weighted = false;             ///< Whether the edges have weights, kept or not.
-  std::size_t loops = 0;             ///< Listed edges from a vertex to itself.
-  std::size_t merged = 0;            ///< Listed edges that repeat or reverse another.
-  std::vector<std::string> notes{};  ///< What was skipped or assumed, in sentences.
+  std::optional<bool> directed{};     ///< Empty if the file does not say.
+  bool weighted = false;              ///< Whether the edges have weights, kept or not.
+  std::vector<std::string> layers{};  ///< Their names, kept or not.
+  std::size_t loops = 0;              ///< Listed edges from a vertex to itself.
+  std::size_t merged = 0;             ///< Listed edges that repeat or reverse another.
+  std::vector<std::string> notes{};   ///< What was skipped or assumed, in sentences.
 };
 
 /// A graph whose vertices are numbered in the order of their names, so that neither the order of a file's
@@ -59,6 +61,26 @@ struct named_graph {
     const auto found = std::ranges::lower_bound(names, wanted, name_less);
     if (found == names.end() || *found != wanted) return std::nullopt;
     return static_cast<vertex>(found - names.begin());
+  }
+
+  /// Adds, without edges, those of the `wanted` vertices that the graph lacks, and says how many. That renumbers the
+  /// others. Complexity: O((n + k) log n + m log d) for k names.
+  std::size_t add_vertices(std::span<const std::string> wanted) {
+    std::vector<std::string> all;
+    std::ranges::copy_if(wanted, std::back_inserter(all), [&](const std::string& text) { return !find(text); });
+    if (all.empty()) return 0;
+    all.insert(all.end(), names.begin(), names.end());
+    std::ranges::sort(all, name_less);
+    all.erase(std::ranges::unique(all).begin(), all.end());
+    const std::vector<std::string> before = std::exchange(names, std::move(all));
+    std::vector<vertex> image;
+    for (vertex v = 0; image.size() < before.size(); ++v) {
+      if (names[v] == before[image.size()]) image.push_back(v);
+    }
+    std::vector<arc> arcs = graph.arcs();
+    for (arc& e : arcs) e = {image[e.from], image[e.to], e.weight, e.layer};
+    graph = compact_graph(names.size(), arcs, graph.properties(), graph.layer_names());
+    return names.size() - before.size();
   }
 };
 

@@ -40,7 +40,7 @@ inline graph_format read_table(const source_text& source, std::optional<graph_fo
   return graph_format::edge_list;
 }
 
-inline named_graph parse_graph(source_text source, const read_options& options) {
+inline graph_listing list_graph(source_text source, const read_options& options) {
   graph_builder builder(source, options);
   const auto given = options.format ? options.format : announced_format(source);
   graph_format format = given.value_or(graph_format::edge_list);
@@ -62,16 +62,18 @@ inline named_graph parse_graph(source_text source, const read_options& options) 
 }  // namespace detail
 
 /// Reads a graph from a file, or from standard input for "-". It may be compressed with gzip, bzip2 or xz.
+/// The graph has the directions that the file declares, its weights if they differ, and its layers if there are
+/// several.
 ///
 /// Complexity: linear in the text, besides sorting the names and each vertex's neighbours.
 /// \throws read_error if the file is missing, malformed, ambiguous or past a limit.
 inline named_graph read_graph(const std::filesystem::path& path, const read_options& options = {}) {
-  return detail::parse_graph(detail::load_text(path, options), options);
+  return detail::list_graph(detail::load_text(path, options), options).finish(options);
 }
 
 /// The same from a stream. `name` stands for it in messages.
 inline named_graph read_graph(std::istream& in, std::string name, const read_options& options = {}) {
-  return detail::parse_graph(detail::load_text(in, std::move(name), options), options);
+  return detail::list_graph(detail::load_text(in, std::move(name), options), options).finish(options);
 }
 
 }  // namespace swanmatch::io

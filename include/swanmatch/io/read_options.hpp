@@ -41,10 +41,13 @@ struct read_limits {
 /// The options of the readers. None is needed for a file that is unambiguous.
 struct read_options {
   std::optional<graph_format> format{};  ///< By default told from the content.
-  arc_properties keep{};                 ///< The file must have those that are asked for.
-  std::optional<bool> header{};          ///< Whether the first row of a table names its columns.
-  std::optional<char> separator{};       ///< Of a table's cells. A space stands for any run of blanks.
-  std::optional<char> decimal_mark{};    ///< A point or a comma.
+  /// All that a file declares is kept. These it must have: arcs then run from the first name to the second even where
+  /// the file does not say so, and a weight that cannot be read is an error.
+  arc_properties keep{};
+  arc_properties ignore{};             ///< Left out, unless `keep` has them.
+  std::optional<bool> header{};        ///< Whether the first row of a table names its columns.
+  std::optional<char> separator{};     ///< Of a table's cells. A space stands for any run of blanks.
+  std::optional<char> decimal_mark{};  ///< A point or a comma.
   std::string encoding{};       ///< The iconv name of the encoding of text without a byte order mark, if not UTF-8.
   bool names_from_ids = false;  ///< Name vertices by their ids even where the file gives them labels.
   read_limits limits{};

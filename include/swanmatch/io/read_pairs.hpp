@@ -159,6 +159,13 @@ inline table_content<matching> read_matching(const std::filesystem::path& path, 
   return detail::parse_matching(detail::load_text(path, options), a, b, policy, options);
 }
 
+/// The same from a stream. `name` stands for it in messages.
+inline table_content<matching> read_matching(std::istream& in, std::string name, const named_graph& a,
+                                             const named_graph& b, unknown_names policy = unknown_names::refuse,
+                                             const read_options& options = {}) {
+  return detail::parse_matching(detail::load_text(in, std::move(name), options), a, b, policy, options);
+}
+
 /// Reads rows that hold a vertex of `a`, one of `b` and a score, and sorts them. Unknown names are skipped.
 /// \throws read_error if a score is no number.
 inline table_content<std::vector<scored_pair>> read_scores(const std::filesystem::path& path, const named_graph& a,

@@ -71,15 +71,15 @@ class graphml_writer {
 
 }  // namespace detail
 
-/// Writes a graph with the directions and weights that it has. The names are the ids.
+/// Writes a graph with the directions, weights and layers that it has. The names are the ids.
 inline void write_graphml(std::ostream& out, const named_graph& g) {
-  const bool weighted = g.graph.properties().weighted;
   detail::graphml_writer document(out);
-  if (weighted) document.key("edge", "weight", "double");
+  if (g.graph.properties().weighted) document.key("edge", "weight", "double");
+  if (g.graph.properties().layered) document.key("edge", "layer", "string");
   document.open_graph("graph", g.graph.properties().directed);
   for (const std::string& name : g.names) document.node(name);
-  detail::for_each_listed_edge(g.graph, [&](vertex u, vertex v, float weight) {
-    document.edge(g.name(u), g.name(v), {{"weight", weighted ? detail::number_text(weight) : ""}});
+  detail::for_each_listed_edge(g.graph, [&](vertex u, vertex v, std::string_view weight, std::string_view layer) {
+    document.edge(g.name(u), g.name(v), {{"weight", weight}, {"layer", layer}});
   });
   document.close();
 }
@@ -96,7 +96,7 @@ inline void write_conserved_graphml(std::ostream& out, const named_graph& a, con
   if (!confidence.empty()) document.key("node", "confidence", "double");
   document.open_graph("conserved", false);
   for (const auto [u, v] : map.pairs()) {
-    const std::string chance = confidence.empty() ? "" : detail::number_text(static_cast<float>(confidence[u]));
+    const std::string chance = confidence.empty() ? "" : number_text(static_cast<float>(confidence[u]));
     document.node(a.name(u), {{"label", a.name(u)}, {"a", a.name(u)}, {"b", b.name(v)}, {"confidence", chance}});
   }
   for (const auto [u, v] : common.edges()) document.edge(a.name(u), a.name(v));

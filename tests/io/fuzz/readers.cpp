@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <cstdlib>
+#include <swanmatch/io/read_features.hpp>
 #include <swanmatch/io/read_pairs.hpp>
 
 #include "../reading.hpp"
@@ -12,6 +13,7 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
   static const io::named_graph known = reading::from_text("a b\nb c\nc 1\n1 2\n2 \"#x\"\n");
   const std::string text(data, data + size);
   io::read_options options{.keep = {.directed = size % 5 == 0, .weighted = size % 3 == 0}};
+  options.ignore.layered = size % 17 == 0;
   options.limits.unlisted_vertices = 100;
   options.limits.bytes = 1U << 16U;
   if (size % 7 == 0) options.format = static_cast<io::graph_format>(size / 7 % io::graph_format_names.size());
@@ -25,6 +27,7 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
     if (size % 13 == 2) {
       static_cast<void>(io::detail::parse_matching(source, known, known, io::unknown_names::skip, {}));
     }
+    if (size % 13 == 3) static_cast<void>(io::detail::feature_reader(source, known, {}).read().of(known));
     g = reading::from_text(text, options);
   } catch (const io::read_error&) {
     return 0;

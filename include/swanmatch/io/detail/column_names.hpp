@@ -38,6 +38,23 @@ inline int value_heading_rank(std::string_view cell) {
   return is_one_of(heading, {"strength", "count", "gewicht", "poids", "peso"}) ? 1 : 0;
 }
 
+/// How well a heading, or the name of an attribute, suits layers: 0 for not at all.
+inline int layer_heading_rank(std::string_view cell) {
+  const std::string heading = heading_of(cell);
+  if (heading == "layer") return 3;
+  return heading == "interaction" ? 2 : static_cast<int>(heading == "type");
+}
+
+/// Whether a `type` is Gephi's, which gives a direction and no layer.
+inline bool is_direction_word(std::string_view cell) {
+  return cell.size() >= 6 && is_one_of(lowered(cell), {"directed", "undirected", "mutual"});
+}
+
+/// The layer that a cell names, under a heading of this rank.
+inline std::string_view layer_named_by(std::string_view cell, int rank) {
+  return rank == 1 && is_direction_word(cell) ? std::string_view() : cell;
+}
+
 /// The two columns that hold the ends of an edge or a pair.
 struct end_columns {
   std::size_t first = 0;

@@ -1,14 +1,11 @@
 #pragma once
 /// \file
-/// What the readers of all formats share: names and edges in, a named_graph out.
+/// What the readers of all formats share: names and edges in, a graph_listing out.
 
 #include <algorithm>
-#include <limits>
-#include <numeric>
+#include <swanmatch/io/detail/graph_listing.hpp>
 #include <swanmatch/io/detail/name_pool.hpp>
-#include <swanmatch/io/detail/text.hpp>
-#include <swanmatch/io/named_graph.hpp>
-#include <tuple>
+#include <swanmatch/io/detail/numbers.hpp>
 #include <vector>
 
 namespace swanmatch::io::detail {
@@ -60,47 +57,74 @@ class graph_builder {
     labels_[v] = label;
   }
 
-  /// Without a `weight`, an edge weighs 1.
-  void add_edge(vertex from, vertex to, direction way, std::optional<double> weight, std::size_t line) {
-    if (weight && options_->keep.weighted && std::abs(*weight) > std::numeric_limits<float>::max()) {
-      source_->fail(line, "the weight ", *weight, " is past the limit of ", std::numeric_limits<float>::max());
+  /// The number of the layer with this name. Layer 0 is that of the edges that name none.
+  std::uint32_t layer_of(std::string_view name, std::size_t line) {
+    if (name.empty()) return 0;
+    if (layers_.size() == 0) layers_.insert(unnamed_layer);
+    const std::size_t before = layers_.size();
+    const std::uint32_t layer = layers_.insert(name);
+    if (layer == before && options_->keep.layered) require_name(name, line);
+    if (layer == before && !is_utf8(name)) {
+      layer_fault_ = concat("on line ", line, ", a name is not UTF-8 text: give --encoding");
     }
-    const float kept = weight && options_->keep.weighted ? static_cast<float>(*weight) : 1;
-    arcs_.push_back({from, to, kept});
-    if (way == direction::undirected && options_->keep.directed) reverse_arcs_.push_back({to, from, kept});
+    return layer;
+  }
+
+  /// Without a `weight`, an edge weighs 1.
+  void add_edge(vertex from, vertex to, direction way, std::optional<double> weight, std::size_t line,
+                std::uint32_t layer = 0) {
+    if (weight && std::abs(*weight) > graph_listing::largest_weight) {
+      weight = unusable_weight(line, [&] {
+        return concat("the weight ", *weight, " is past the limit of ", graph_listing::largest_weight);
+      });
+    }
+    if (way == direction::undirected) {
+      undirected_.resize(arcs_.size());
+      undirected_.push_back(true);
+    }
+    arcs_.push_back({from, to, static_cast<float>(weight.value_or(1)), layer});
     if (way != direction::unstated) facts.directed = facts.directed.value_or(false) || way == direction::directed;
     weights_ += weight ? 1 : 0;
     facts.loops += from == to ? 1 : 0;
   }
 
-  /// The weight that `word` gives. One that is no number matters only if weights are kept.
-  [[nodiscard]] std::optional<double> weight_of(std::string_view word, std::size_t line) const {
-    const auto weight = to_number<double>(word);
-    if (!weight && !word.empty() && options_->keep.weighted) {
-      source_->fail(line, "the weight ", excerpt(word), " is not a number");
-    }
-    return weight;
+  /// An error if weights were asked for. Otherwise the graph is read without any, and `why()` goes into a note.
+  template <std::invocable Why>
+  std::nullopt_t unusable_weight(std::size_t line, Why why) {
+    if (options_->keep.weighted) source_->fail(line, why());
+    if (weight_fault_.empty()) weight_fault_ = concat("on line ", line, ", ", why());
+    return std::nullopt;
   }
 
-  [[nodiscard]] named_graph finish() && {
-    facts.weighted = weights_ > 0;
-    require_kept_properties();
-    const std::size_t listed = arcs_.size();
-    arcs_.insert(arcs_.end(), reverse_arcs_.begin(), reverse_arcs_.end());
-    named_graph result{.names = chosen_names()};
-    sort_by_name(result.names);
-    if (options_->keep.weighted) {  // Repeated arcs add up, and must round alike in any order of the lines.
-      std::ranges::sort(arcs_, {}, [](const arc& e) { return std::tuple(e.from, e.to, e.weight); });
+  /// Whether a cell leaves its edge without a weight. A mark such as NA does, unless weights were asked for.
+  [[nodiscard]] bool is_gap(std::string_view cell) const {
+    return cell.empty() || (!options_->keep.weighted && is_missing(cell));
+  }
+
+  /// The weight that `word` gives.
+  [[nodiscard]] std::optional<double> weight_of(std::string_view word, std::size_t line) {
+    if (const auto weight = to_number<double>(word); weight || is_gap(word)) return weight;
+    return unusable_weight(line, [&] { return concat("the weight ", excerpt(word), " is not a number"); });
+  }
+
+  /// Says that the weights, which are all 1, only mark the edges.
+  void forget_weights() { weights_ = 0; }
+
+  /// Says that the edges are the entries of a matrix, which declares no directions if it is symmetric or triangular.
+  void mark_as_matrix() { matrix_ = true; }
+
+  [[nodiscard]] graph_listing finish() && {
+    finish_weights();
+    graph_listing listing{.source = source_->name, .names = chosen_names(), .undirected = std::move(undirected_)};
+    listing.directed = has_directions();
+    if (!layer_fault_.empty()) {
+      note("the layers are ignored: ", layer_fault_);
+      for (arc& e : arcs_) e.layer = 0;
+      layers_ = {};
     }
-    try {
-      result.graph = compact_graph(result.names.size(), arcs_, options_->keep);
-    } catch (const std::invalid_argument&) {
-      source_->fail(0, "the weights of a repeated edge add up past the limit of ", std::numeric_limits<float>::max());
-    }
-    facts.merged = listed - facts.loops - result.graph.num_edges();
-    if (result.names.empty()) note("the file has no vertices");
-    result.facts = std::move(facts);
-    return result;
+    listing.list = {.arcs = std::move(arcs_), .layer_names = std::move(layers_).release()};
+    listing.facts = std::move(facts);
+    return listing;
   }
 
  private:
@@ -120,14 +144,24 @@ class graph_builder {
     }
   }
 
-  void require_kept_properties() {
-    if (arcs_.empty()) return;
-    if (options_->keep.directed && facts.directed == false) {
-      source_->fail(0, "directions were asked for, but the file declares its edges undirected");
+  void finish_weights() {
+    facts.weighted = weights_ > 0 && weight_fault_.empty();
+    if (!weight_fault_.empty()) {
+      if (!options_->ignore.weighted) note("the weights are ignored: ", weight_fault_);
+      for (arc& e : arcs_) e.weight = 1;
+    } else if (weights_ > 0 && weights_ < arcs_.size() && !options_->ignore.weighted) {
+      note(counted(arcs_.size() - weights_, "edge"), " without a weight got weight 1");
     }
-    if (!options_->keep.weighted) return;
-    if (weights_ == 0) source_->fail(0, "weights were asked for, but the file has none");
-    if (weights_ < arcs_.size()) note(counted(arcs_.size() - weights_, "edge"), " without a weight got weight 1");
+  }
+
+  bool has_directions() {
+    if (facts.directed != true || !matrix_) return facts.directed == true;
+    const swanmatch::detail::arc_survey survey(arcs_);
+    if (survey.symmetric()) return false;
+    if (survey.triangular() && !options_->keep.directed && !options_->ignore.directed) {
+      note("the matrix is triangular, so it is taken to list each edge once (--directed reads arcs)");
+    }
+    return !survey.triangular();
   }
 
   std::vector<std::string> chosen_names() {
@@ -145,41 +179,17 @@ class graph_builder {
     return std::move(names).release();
   }
 
-  void sort_by_name(std::vector<std::string>& names) {
-    // The rank and the first bytes settle most comparisons without touching the names.
-    struct sort_key {
-      std::uint64_t prefix;
-      std::uint32_t rank;
-      vertex old;
-    };
-    std::vector<sort_key> keys(names.size());
-    for (vertex v = 0; v < names.size(); ++v) {
-      const std::string& name = names[v];
-      keys[v] = {.prefix = 0, .rank = is_numeral(name) ? static_cast<std::uint32_t>(name.size()) : unmatched, .old = v};
-      for (std::size_t k = 0; k < 8; ++k) {
-        keys[v].prefix = keys[v].prefix << 8U | (k < name.size() ? static_cast<unsigned char>(name[k]) : 0U);
-      }
-    }
-    std::ranges::sort(keys, [&](const sort_key& x, const sort_key& y) {
-      return std::tie(x.rank, x.prefix, names[x.old]) < std::tie(y.rank, y.prefix, names[y.old]);
-    });
-    std::vector<std::string> sorted(names.size());
-    std::vector<vertex> renumbered(names.size());
-    for (vertex v = 0; v < names.size(); ++v) {
-      sorted[v] = std::move(names[keys[v].old]);
-      renumbered[keys[v].old] = v;
-    }
-    names = std::move(sorted);
-    for (arc& e : arcs_) e = {renumbered[e.from], renumbered[e.to], e.weight};
-  }
-
   const source_text* source_;
   const read_options* options_;
   name_pool ids_;
   std::vector<std::string> labels_;
   std::vector<arc> arcs_;
-  std::vector<arc> reverse_arcs_;
+  std::vector<bool> undirected_;
+  name_pool layers_;
+  std::string weight_fault_;  ///< Why the weights cannot be used, if they cannot.
+  std::string layer_fault_;
   std::size_t weights_ = 0;
+  bool matrix_ = false;
   bool noted_line_break_ = false;
 };
 

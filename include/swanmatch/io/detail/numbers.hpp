@@ -38,6 +38,11 @@ inline std::optional<double> to_real(std::string_view cell, char mark) {
 /// Whether a cell is a number under either decimal mark.
 inline bool is_real(std::string_view cell) { return to_real(cell, '.') || to_real(cell, ','); }
 
+/// Whether some cell of a table could hold a comma, which makes it worth a pass to see what its commas mean.
+inline bool cells_may_hold_commas(std::string_view text, char separator) {
+  return text.find(separator == ',' ? '"' : ',') != npos;
+}
+
 /// Reads the numbers of one file. 1,234 alone could be two numbers, so all are shown to observe() first.
 class real_reader {
  public:
@@ -49,17 +54,24 @@ class real_reader {
     if (point != to_real(cell, ',').has_value()) mark_ = point ? '.' : ',';
   }
 
-  [[nodiscard]] double read(std::string_view cell, std::size_t line) const {
-    const auto value = to_real(cell, mark_.value_or('.'));
-    if (!value) {
-      source_->fail(line, cell.empty() ? "a number is missing" : excerpt(cell) + " is not a number",
-                    is_real(cell) ? concat(" with the decimal mark '", mark_.value_or('.'), "' of the others") : "");
-    }
-    if (!mark_ && cell.find(',') != npos) {
-      source_->fail(line, "the comma in ", excerpt(cell),
+  /// Nothing if the cell is no number, or could be two.
+  [[nodiscard]] std::optional<double> value_of(std::string_view cell) const {
+    return !mark_ && cell.find(',') != npos ? std::nullopt : to_real(cell, mark_.value_or('.'));
+  }
+
+  /// Why a cell has no value.
+  [[nodiscard]] std::string complaint(std::string_view cell) const {
+    if (to_real(cell, mark_.value_or('.'))) {
+      return concat("the comma in ", excerpt(cell),
                     " could mark decimals or thousands: give --decimal comma or --decimal point");
     }
-    return *value;
+    return concat(cell.empty() ? "a number is missing" : excerpt(cell) + " is not a number",
+                  is_real(cell) ? concat(" with the decimal mark '", mark_.value_or('.'), "' of the others") : "");
+  }
+
+  [[nodiscard]] double read(std::string_view cell, std::size_t line) const {
+    if (const auto value = value_of(cell)) return *value;
+    source_->fail(line, complaint(cell));
   }
 
  private:

@@ -31,8 +31,15 @@ inline std::optional<char> declared_separator(std::string_view text) {
 inline std::optional<char> separator_of_own_header(std::string_view text) {
   constexpr std::string_view directed = "# Directed\n";
   if (text.starts_with(directed)) text.remove_prefix(directed.size());
-  if (text.starts_with("# source\ttarget\n") || text.starts_with("# source\ttarget\tweight\n")) return '\t';
-  if (text.starts_with("source,target\n") || text.starts_with("source,target,weight\n")) return ',';
+  const std::string_view line = text.substr(0, text.find('\n') + 1);
+  if (is_one_of(line, {"# source\ttarget\n", "# source\ttarget\tweight\n", "# source\ttarget\tlayer\n",
+                       "# source\ttarget\tweight\tlayer\n"})) {
+    return '\t';
+  }
+  if (is_one_of(line, {"source,target\n", "source,target,weight\n", "source,target,layer\n",
+                       "source,target,weight,layer\n"})) {
+    return ',';
+  }
   return std::nullopt;
 }
 

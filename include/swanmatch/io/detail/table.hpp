@@ -94,7 +94,7 @@ class table {
   /// A reader of the value column that has seen all of it.
   [[nodiscard]] real_reader value_reader() {
     real_reader reader(*source_, *options_);
-    if (value && source_->text.find(',') != npos) {
+    if (value && cells_may_hold_commas(source_->text, separator_)) {
       for_each_row([&, column = *value](const table_row& row) { reader.observe(row[column]); });
     }
     return reader;
@@ -132,9 +132,11 @@ class table {
     } else if (is_lettered_header(header) && lowered(header[first]) == "b") {
       std::swap(first, second);
     }
+    std::size_t next = std::max(first, second) + 1;
+    while (next < headings_.size() && layer_heading_rank(headings_[next]) > 0) ++next;
     int best = 0;
     for (std::size_t k = 0; k < headings_.size(); ++k) {
-      const bool plausible = k == std::max(first, second) + 1 && is_numeric_column(body(), k) &&
+      const bool plausible = k == next && is_numeric_column(body(), k) &&
                              !is_one_of(heading_of(headings_[k]), {"id", "label", "key", "time", "timestamp", "year"});
       const int rank = k == first || k == second ? 0 : 2 * value_heading_rank(headings_[k]) + (plausible ? 1 : 0);
       if (rank > best) value = k;

@@ -128,7 +128,6 @@ class adjacency_matrix_reader {
         layout_(&layout),
         builder_(&builder),
         reals_(sheet.source(), builder.options()),
-        weighted_(builder.options().keep.weighted),
         line_of_(layout.size) {}
 
   void read() {
@@ -137,7 +136,7 @@ class adjacency_matrix_reader {
       builder_->note("line ", row.line, " is taken for a title: ", excerpt(row.text));
     }
     declare_columns();
-    if (weighted_) {
+    if (cells_may_hold_commas(source().text, sheet_->separator())) {
       for_each_row([&](const table_row& row) {
         for (std::size_t k = layout_->left; k < row.cells.size(); ++k) reals_.observe(row[k]);
       });
@@ -147,25 +146,12 @@ class adjacency_matrix_reader {
       source().fail(0, "the matrix is not square: it has ", layout_->size, " columns and ", rows_, " rows");
     }
 
-    std::ranges::sort(entries_);
-    const auto mirrored = [&](const entry& e) {
-      return std::ranges::binary_search(entries_, entry{e.to, e.from, e.value});
-    };
-    const direction way = std::ranges::all_of(entries_, mirrored) ? direction::unstated : direction::directed;
-    const bool has_weights = weighted_ || std::ranges::any_of(entries_, [](const entry& e) { return e.value != 1; });
-    for (const auto [from, to, value] : entries_) {
-      builder_->add_edge(from, to, way, has_weights ? std::optional(value) : std::nullopt, line_of_[from]);
-    }
+    builder_->mark_as_matrix();
+    if (!swanmatch::detail::arc_survey(builder_->arcs()).symmetric()) builder_->facts.directed = true;
+    if (all_ones_ && !builder_->options().keep.weighted) builder_->forget_weights();
   }
 
  private:
-  struct entry {
-    vertex from;
-    vertex to;
-    double value;
-    friend auto operator<=>(const entry&, const entry&) = default;
-  };
-
   [[nodiscard]] const source_text& source() const { return sheet_->source(); }
   [[nodiscard]] std::size_t top_line() const { return sheet_->sample()[layout_->titles].line; }
 
@@ -210,14 +196,20 @@ class adjacency_matrix_reader {
       source().fail(row.line, "two rows are named ", excerpt(builder_->ids()[from]));
     }
     for (vertex to = 0; to < size; ++to) {
-      if (const double value = value_of(row[left + to], row.line); value != 0) entries_.push_back({from, to, value});
+      const double value = value_of(row[left + to], row.line);
+      if (value == 0) continue;
+      all_ones_ = all_ones_ && value == 1;
+      builder_->add_edge(from, to, direction::unstated, value, row.line);
     }
   }
 
   [[nodiscard]] double value_of(std::string_view cell, std::size_t line) const {
-    if (cell == "0" || is_missing(cell)) return 0;
-    if (!is_real(cell) && is_entry(cell)) return lowered(cell) == "false" ? 0 : 1;
-    if (weighted_ || !is_real(cell)) return reals_.read(cell, line);
+    if (cell == "0") return 0;
+    if (const auto value = reals_.value_of(cell)) return *value;
+    if (is_missing(cell)) return 0;
+    if (!is_entry(cell)) source().fail(line, reals_.complaint(cell));
+    if (!is_real(cell)) return lowered(cell) == "false" ? 0 : 1;
+    builder_->unusable_weight(line, [&] { return reals_.complaint(cell); });
     return to_real(cell, '.').value_or(to_real(cell, ',').value_or(0));
   }
 
@@ -225,9 +217,8 @@ class adjacency_matrix_reader {
   const matrix_layout* layout_;
   graph_builder* builder_;
   real_reader reals_;
-  bool weighted_;
   std::vector<std::size_t> line_of_;  ///< Of each vertex's row, or 0.
-  std::vector<entry> entries_;
+  bool all_ones_ = true;
   std::size_t rows_ = 0;
 };
 

@@ -8,11 +8,13 @@
 
 namespace swanmatch::io::detail {
 
-/// The weight in NetworkX's `{'weight': 2.5, ...}`, or nothing.
-inline std::string_view attribute_weight(std::string_view cell) {
-  const std::size_t key = std::min(cell.find("'weight':"), cell.find("\"weight\":"));
-  if (!cell.starts_with('{') || key == npos) return {};
-  cell.remove_prefix(key + std::string_view("'weight':").size());
+/// The value of `key` in NetworkX's `{'weight': 2.5, ...}`, or nothing.
+inline std::string_view attribute_value(std::string_view cell, std::string_view key) {
+  const auto find = [&](char quote) { return cell.find(quote + std::string(key) + quote + ':'); };
+  const std::size_t at = std::min(find('\''), find('"'));
+  if (at == npos) return {};
+  cell = trim(cell.substr(at + key.size() + std::string_view("'':").size()));
+  if (cell.starts_with('\'') || cell.starts_with('"')) return cell.substr(1, cell.find(cell.front(), 1) - 1);
   cell = trim(cell.substr(0, cell.find_first_of(",}")));
   if (cell.starts_with("np.") && cell.ends_with(')')) {  // NumPy 2 prints np.float64(2.5).
     cell.remove_suffix(1);
@@ -55,10 +57,14 @@ class edge_list_reader {
       : rows_(&rows), builder_(&builder), banner_(rows.source()), reals_(rows.source(), builder.options()) {}
 
   void read() {
-    if (builder_->options().keep.weighted) reals_ = rows_->value_reader();
+    reals_ = rows_->value_reader();
     const auto& headings = rows_->headings();
-    const auto type = std::ranges::find_if(headings, [](const std::string& h) { return heading_of(h) == "type"; });
-    if (type != headings.end()) type_column_ = static_cast<std::size_t>(type - headings.begin());
+    for (std::size_t k = 0; k < headings.size(); ++k) {
+      const int rank = k == rows_->first || k == rows_->second ? 0 : layer_heading_rank(headings[k]);
+      if (rank == 1) type_column_ = k;
+      if (rank > layer_rank_) layer_column_ = k;
+      layer_rank_ = std::max(layer_rank_, rank);
+    }
     builder_->facts.notes = rows_->notes;
     rows_->for_each_row([&](const table_row& row) { add_row(row); }, [&](const table_row& row) { add_comment(row); });
     flush();
@@ -85,10 +91,11 @@ class edge_list_reader {
     direction way = direction::unstated;
     std::optional<double> weight;
     std::size_t line = 0;
+    std::uint32_t layer = 0;
   };
 
   void add_row(const table_row& row) {
-    pending_edge e{row[rows_->first], row[rows_->second], direction_of(row), weight_of(row), row.line};
+    pending_edge e{row[rows_->first], row[rows_->second], direction_of(row), weight_of(row), row.line, layer_of(row)};
     if (row.line % 65536 == 0 && builder_->options().on_progress) {
       const std::string& text = rows_->source().text;
       builder_->options().on_progress(
@@ -101,7 +108,7 @@ class edge_list_reader {
     if (banner_.two_sides) {
       const std::string left = concat("L", e.from);
       const std::string right = concat("R", e.to);
-      add({left, right, e.way, e.weight, e.line});
+      add({left, right, e.way, e.weight, e.line, e.layer});
       return;
     }
     builder_->ids().prefetch(e.from);
@@ -112,7 +119,7 @@ class edge_list_reader {
 
   void add(const pending_edge& e) {
     const vertex from = builder_->vertex_of(e.from, e.line);
-    builder_->add_edge(from, builder_->vertex_of(e.to, e.line), e.way, e.weight, e.line);
+    builder_->add_edge(from, builder_->vertex_of(e.to, e.line), e.way, e.weight, e.line, e.layer);
   }
 
   void flush() {
@@ -132,20 +139,35 @@ class edge_list_reader {
   }
 
   [[nodiscard]] direction direction_of(const table_row& row) const {
-    if (type_column_ == npos) return banner_.way;
-    const std::string type = lowered(row[type_column_]);
-    return is_one_of(type, {"directed", "undirected", "mutual"}) ? direction_if(type == "directed") : banner_.way;
+    const std::string_view type = row[type_column_];
+    return is_direction_word(type) ? direction_if(lowered(type) == "directed") : banner_.way;
+  }
+
+  /// NetworkX's dictionary, which stands where the weight would, or nothing.
+  [[nodiscard]] std::string_view attributes_of(const table_row& row) const {
+    const std::size_t column = rows_->value.value_or(rows_->second + 1);
+    return column != layer_column_ && row[column].starts_with('{') ? row[column] : std::string_view();
   }
 
   [[nodiscard]] std::optional<double> weight_of(const table_row& row) const {
     const std::string_view cell = row[rows_->value.value_or(rows_->second + 1)];
     if (cell.empty()) return std::nullopt;
-    if (cell.starts_with('{')) return builder_->weight_of(attribute_weight(cell), row.line);
-    if (!rows_->value && !rows_->headings().empty() && rows_->headings().size() > rows_->second + 1) {
-      return std::nullopt;
+    if (!attributes_of(row).empty()) return builder_->weight_of(attribute_value(cell, "weight"), row.line);
+    if (!rows_->value && rows_->headings().size() > rows_->second + 1) return std::nullopt;
+    if (const auto weight = reals_.value_of(cell); weight || builder_->is_gap(cell)) return weight;
+    return builder_->unusable_weight(row.line, [&] { return reals_.complaint(cell); });
+  }
+
+  std::uint32_t layer_of(const table_row& row) {
+    if (row.cells.size() <= 2) return 0;
+    if (const std::string_view attributes = attributes_of(row); !attributes.empty()) {
+      const std::string_view layer = attribute_value(attributes, "layer");
+      return builder_->layer_of(layer.empty() ? layer_named_by(attribute_value(attributes, "type"), 1) : layer,
+                                row.line);
     }
-    if (builder_->options().keep.weighted) return reals_.read(cell, row.line);
-    return rows_->value || is_real(cell) ? std::optional(1.0) : std::nullopt;
+    const std::string_view name = layer_named_by(row[layer_column_], layer_rank_);
+    column_has_layers_ = column_has_layers_ || !name.empty();
+    return builder_->layer_of(name, row.line);
   }
 
   void note_columns() {
@@ -157,11 +179,12 @@ class edge_list_reader {
       builder_->note("edges run from column ", label(rows_->first), " to column ", label(rows_->second));
     }
     if (rows_->value) builder_->note("column ", label(*rows_->value), " holds the weights");
+    if (column_has_layers_) builder_->note("column ", label(layer_column_), " holds the layers");
     std::string ignored;
     for (std::size_t k = 0; k < std::min<std::size_t>(std::max(rows_->width(), headings.size()), 30); ++k) {
       const auto has_text = [&](const table_row& row) { return !row[k].empty() && !row[k].starts_with('{'); };
       const bool used = k == rows_->first || k == rows_->second || k == rows_->value ||
-                        (k == type_column_ && builder_->facts.directed);
+                        (k == type_column_ && builder_->facts.directed) || (k == layer_column_ && column_has_layers_);
       if (!used && std::ranges::any_of(rows_->body(), has_text)) ignored += (ignored.empty() ? "" : ", ") + label(k);
     }
     if (!ignored.empty()) builder_->note("columns that are ignored: ", ignored);
@@ -230,6 +253,9 @@ class edge_list_reader {
   edge_list_banner banner_;
   real_reader reals_;
   std::size_t type_column_ = npos;  ///< Gephi's, which says Directed or Undirected.
+  std::size_t layer_column_ = npos;
+  int layer_rank_ = 0;
+  bool column_has_layers_ = false;
   std::size_t comments_ = 0;
   std::size_t first_line_ = 0;
   std::string_view first_text_;

@@ -4,6 +4,7 @@
 
 #include <boost/locale/utf.hpp>
 #include <iterator>
+#include <swanmatch/io/detail/column_names.hpp>
 #include <swanmatch/io/detail/declarations.hpp>
 #include <swanmatch/io/detail/graph_builder.hpp>
 
@@ -128,8 +129,8 @@ class gml_reader {
     });
     nodes_.require_complete();
     builder_->facts.directed = directed;
-    for (const auto& [ends, weight, line] : edges_) {
-      builder_->add_edge(ends.u, ends.v, direction_if(directed), weight, line);
+    for (const auto& [ends, weight, line, layer] : edges_) {
+      builder_->add_edge(ends.u, ends.v, direction_if(directed), weight, line, layer);
     }
   }
 
@@ -150,14 +151,21 @@ class gml_reader {
     const std::size_t line = line_;
     edge ends{unmatched, unmatched};
     std::string weight;
+    std::string layer;
+    int layer_rank = 0;
     read_list(2, [&](std::string_view key, std::string_view value) {
       if (key == "source") ends.u = nodes_.mention(text_of(value), line_);
       if (key == "target") ends.v = nodes_.mention(text_of(value), line_);
       if (key == "weight" || (key == "value" && weight.empty())) weight = text_of(value);
+      if (const int rank = value == "[" ? 0 : layer_heading_rank(key); rank > layer_rank) {
+        layer = text_of(value);
+        layer_rank = rank;
+      }
       return false;
     });
     if (ends.u == unmatched || ends.v == unmatched) source_->fail(line, "an edge lacks its source or its target");
-    edges_.emplace_back(ends, builder_->weight_of(weight, line), line);
+    edges_.emplace_back(ends, builder_->weight_of(weight, line), line,
+                        builder_->layer_of(layer_named_by(layer, layer_rank), line));
   }
 
   const source_text* source_;
@@ -165,7 +173,8 @@ class gml_reader {
   declarations nodes_;
   std::string_view rest_;
   std::size_t line_ = 1;
-  std::vector<std::tuple<edge, std::optional<double>, std::size_t>> edges_;  ///< `directed` may come after them.
+  /// Ends, weight, line and layer. They wait, since `directed` may come after them.
+  std::vector<std::tuple<edge, std::optional<double>, std::size_t, std::uint32_t>> edges_;
 };
 
 }  // namespace swanmatch::io::detail

@@ -4,6 +4,7 @@
 
 #include <expat.h>
 
+#include <array>
 #include <exception>
 #include <memory>
 #include <swanmatch/io/detail/column_names.hpp>
@@ -55,14 +56,21 @@ class graphml_reader {
   }
 
  private:
-  enum class element : std::uint8_t { other, root, key, weight_default, graph, node, edge, label, weight };
+  enum class element : std::uint8_t { other, root, key, graph, node, edge, label, value };
+
+  static constexpr std::size_t longest_default = 400;  // Every edge copies it.
+
+  /// The data of an edge that is wanted.
+  enum field : std::uint8_t { weight_field, layer_field };
 
   /// An element that is open.
   struct frame {
     element kind = element::other;
-    bool directed = false;  ///< Of an edge, or by default of those in a graph.
-    edge ends{};            ///< A node is the first.
-    std::string text{};     ///< Its characters; of an edge, the weight.
+    direction way = direction::unstated;  ///< Of an edge, or by default of those in a graph.
+    edge ends{};                          ///< A node is the first.
+    field holds = weight_field;           ///< Of a key or a value.
+    std::string text{};                   ///< Its characters.
+    std::array<std::string, 2> values{};  ///< Of an edge, by field.
   };
 
   /// A `<key>` whose data is wanted.
@@ -115,19 +123,18 @@ class graphml_reader {
 
   frame child(const frame& parent, std::string_view name, const char** list) {
     const bool in_item = parent.kind == element::node || parent.kind == element::edge;
-    if (parent.kind == element::root && name == "key") {
-      return {.kind = declare_key(list) ? element::key : element::other};
-    }
-    if (parent.kind == element::key && name == "default") return {.kind = element::weight_default};
+    if (parent.kind == element::root && name == "key") return declare_key(list);
+    if (parent.kind == element::key && name == "default") return {.kind = element::value, .holds = parent.holds};
     if (name == "graph" && (in_item || (parent.kind == element::root && graphs_++ == 0))) {
       const std::string_view way = attribute(list, "edgedefault");
       if (!in_item && !way.empty()) builder_->facts.directed = way == "directed";
-      return {.kind = element::graph, .directed = way != "undirected"};
+      return {.kind = element::graph, .way = way.empty() ? direction::unstated : direction_if(way != "undirected")};
     }
     if (name == "data" && in_item) {
-      const bool node = parent.kind == element::node;
-      if (attribute(list, "key") == (node ? label_key_ : weight_key_).id) {
-        return {.kind = node ? element::label : element::weight};
+      const std::string_view key = attribute(list, "key");
+      if (parent.kind == element::node) return {.kind = key == label_key_.id ? element::label : element::other};
+      for (const field wanted : {weight_field, layer_field}) {
+        if (!key.empty() && key == edge_keys_.at(wanted).id) return {.kind = element::value, .holds = wanted};
       }
     }
     return parent.kind == element::graph ? member(parent, name, list) : frame{};
@@ -140,40 +147,49 @@ class graphml_reader {
     const std::string_view way = attribute(list, "directed");
     return {
         .kind = element::edge,
-        .directed = way.empty() ? graph.directed : way == "true" || way == "1",
+        .way = way.empty() ? graph.way : direction_if(way == "true" || way == "1"),
         .ends = {nodes_.mention(required(list, "source"), line()), nodes_.mention(required(list, "target"), line())},
-        .text = default_weight_};
+        .values = defaults_};
   }
 
-  /// Says whether the key is now that of the weights.
-  bool declare_key(const char** list) {
+  frame declare_key(const char** list) {
     const std::string id(required(list, "id"));
     const std::string name = lowered(attribute(list, "attr.name").empty() ? id : attribute(list, "attr.name"));
     const std::string_view domain = attribute(list, "for");
     const int label_rank = name == "name" ? 2 : static_cast<int>(name == "label");
     if (is_one_of(domain, {"node", "all", ""}) && label_rank > label_key_.rank) label_key_ = {label_rank, id, name};
-    if (!is_one_of(domain, {"edge", "all", ""}) || value_heading_rank(name) <= weight_key_.rank) return false;
-    weight_key_ = {value_heading_rank(name), id, name};
-    default_weight_.clear();
-    return true;
+    if (!is_one_of(domain, {"edge", "all", ""})) return {};
+    const field holds = layer_heading_rank(name) > 0 ? layer_field : weight_field;
+    const int rank = holds == layer_field ? layer_heading_rank(name) : value_heading_rank(name);
+    if (rank <= edge_keys_.at(holds).rank) return {};
+    edge_keys_.at(holds) = {rank, id, name};
+    defaults_.at(holds).clear();
+    return {.kind = element::key, .holds = holds};
   }
 
   void characters(std::string_view text) {
     const element kind = open_.back().kind;
-    if (kind == element::label || kind == element::weight || kind == element::weight_default) open_.back().text += text;
+    if (kind == element::label || kind == element::value) open_.back().text += text;
   }
 
   void end() {
     frame closed = std::move(open_.back());
     open_.pop_back();
-    if (closed.kind == element::weight || closed.kind == element::weight_default) {
-      std::ranges::replace(closed.text, '\n', ' ');
-      (closed.kind == element::weight ? open_.back().text : default_weight_) = trim(closed.text).substr(0, 400);
+    if (closed.kind == element::value) {
+      if (closed.holds == weight_field) {
+        std::ranges::replace(closed.text, '\n', ' ');
+        closed.text = std::string(trim(closed.text));
+      }
+      const bool is_default = open_.back().kind == element::key;
+      if (is_default) closed.text.resize(std::min(closed.text.size(), longest_default));
+      (is_default ? defaults_ : open_.back().values).at(closed.holds) = std::move(closed.text);
     } else if (closed.kind == element::label) {
       labels_.emplace_back(open_.back().ends.u, std::move(closed.text), line());
     } else if (closed.kind == element::edge) {
-      builder_->add_edge(closed.ends.u, closed.ends.v, direction_if(closed.directed),
-                         builder_->weight_of(closed.text, line()), line());
+      const std::string_view layer = layer_named_by(closed.values[layer_field], edge_keys_[layer_field].rank);
+      builder_->add_edge(closed.ends.u, closed.ends.v, closed.way,
+                         builder_->weight_of(closed.values[weight_field], line()), line(),
+                         builder_->layer_of(layer, line()));
     }
   }
 
@@ -196,8 +212,8 @@ class graphml_reader {
   std::exception_ptr error_;
   std::vector<frame> open_;
   chosen_key label_key_;
-  chosen_key weight_key_;
-  std::string default_weight_;
+  std::array<chosen_key, 2> edge_keys_;  ///< By field.
+  std::array<std::string, 2> defaults_;
   std::vector<std::tuple<vertex, std::string, std::size_t>> labels_;
   std::size_t graphs_ = 0;
   std::size_t skipped_lines_ = 0;

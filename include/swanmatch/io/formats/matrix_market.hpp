@@ -34,6 +34,7 @@ class matrix_market_reader {
     }
     builder_->declare_numbered(size, lines_.line());
     builder_->facts.directed = symmetry_ == "general" || symmetry_ == "skew-symmetric";
+    builder_->mark_as_matrix();
     if (form_ == "array") {
       read_array(size);
     } else {

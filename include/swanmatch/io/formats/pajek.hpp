@@ -2,6 +2,7 @@
 /// \file
 /// Pajek's .net format, and the first network of a .paj project.
 
+#include <map>
 #include <swanmatch/io/detail/graph_builder.hpp>
 
 namespace swanmatch::io::detail {
@@ -39,6 +40,8 @@ class pajek_reader {
     if (is_one_of(section_, {"*arcs", "*edges", "*arcslist", "*edgeslist", "*matrix"})) {
       if (!declared_) lines_.fail(section_, " comes before *Vertices");
       entries_ = 0;
+      layer_ = read_relation(rest);
+      if (section_ == "*matrix" && layer_ == 0) builder_->mark_as_matrix();
     } else if (declared_ &&
                is_one_of(section_, {"*network", "*partition", "*vector", "*permutation", "*cluster", "*hierarchy"})) {
       builder_->note("all that follows the first network is skipped, from line ", lines_.line());
@@ -55,6 +58,20 @@ class pajek_reader {
     return true;
   }
 
+  /// A section may hold one relation, as in `*Arcs :2 "likes"`. It is a layer, named by its label or else its number.
+  std::uint32_t read_relation(std::string_view rest) {
+    const std::string_view word = take_word(rest);
+    if (!word.starts_with(':')) return 0;
+    std::string_view label = trim(rest);
+    if (label.starts_with('"')) label = label.substr(1, label.find('"', 1) - 1);
+    if (!label.empty()) relations_[word.substr(1)] = label;
+    return layer_of(word.substr(1));
+  }
+
+  std::uint32_t layer_of(std::string_view relation) {
+    return builder_->layer_of(relations_.try_emplace(relation, relation).first->second, lines_.line());
+  }
+
   void read_vertex(std::string_view rest) {
     const vertex v = lines_.take_vertex(rest, size_);
     rest = trim(rest);
@@ -69,12 +86,13 @@ class pajek_reader {
   }
 
   void read_edge(std::string_view rest) {
-    if (first_word(rest).ends_with(':')) take_word(rest);  // The number of a relation.
+    const std::string_view relation = first_word(rest).ends_with(':') ? take_word(rest) : "";
+    const std::uint32_t layer = relation.empty() ? layer_ : layer_of(relation.substr(0, relation.size() - 1));
     const edge ends{lines_.take_vertex(rest, size_), lines_.take_vertex(rest, size_)};
     const std::string_view word = take_word(rest);
     const bool value = word.find_first_of("0123456789+-.") == 0;  // Not an attribute, such as `c Blue`.
     builder_->add_edge(ends.u, ends.v, direction_if(section_ == "*arcs"),
-                       builder_->weight_of(value ? word : "", lines_.line()), lines_.line());
+                       builder_->weight_of(value ? word : "", lines_.line()), lines_.line(), layer);
   }
 
   static std::string_view first_word(std::string_view rest) { return take_word(rest); }
@@ -84,7 +102,7 @@ class pajek_reader {
     while (!(rest = trim(rest)).empty()) {
       if (rest.starts_with('-')) rest.remove_prefix(1);  // A dotted line.
       builder_->add_edge(from, lines_.take_vertex(rest, size_), direction_if(section_ == "*arcslist"), std::nullopt,
-                         lines_.line());
+                         lines_.line(), layer_);
     }
   }
 
@@ -99,7 +117,7 @@ class pajek_reader {
       const auto value = lines_.take<double>(rest, "an entry of the matrix");
       const auto row = static_cast<vertex>(entries_ / (size_ - first_mode_));
       const auto column = static_cast<vertex>(first_mode_ + entries_ % (size_ - first_mode_));
-      if (value != 0) builder_->add_edge(row, column, direction_if(first_mode_ == 0), value, lines_.line());
+      if (value != 0) builder_->add_edge(row, column, direction_if(first_mode_ == 0), value, lines_.line(), layer_);
     }
   }
 
@@ -112,6 +130,8 @@ class pajek_reader {
   line_reader lines_;
   graph_builder* builder_;
   std::string section_;
+  std::map<std::string_view, std::string_view> relations_;  ///< Their labels, by number.
+  std::uint32_t layer_ = 0;                                 ///< Of the section.
   bool declared_ = false;
   std::size_t size_ = 0;
   std::size_t first_mode_ = 0;

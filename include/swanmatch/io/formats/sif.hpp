@@ -48,7 +48,7 @@ inline char sif_separator(const source_text& source, const read_options& options
   return blanks;
 }
 
-/// A name alone on its line is a vertex.
+/// The types of interaction are the layers. A name alone on its line is a vertex.
 inline void read_sif(const source_text& source, graph_builder& builder) {
   const char separator = sif_separator(source, builder.options());
   row_scanner scanner(source.text, separator);
@@ -68,11 +68,11 @@ inline void read_sif(const source_text& source, graph_builder& builder) {
     const vertex from = builder.vertex_of(row[0], row.line);
     for (std::size_t k = 2; k < row.cells.size(); ++k) {
       if (!row[k].empty()) {
-        builder.add_edge(from, builder.vertex_of(row[k], row.line), direction::unstated, std::nullopt, row.line);
+        builder.add_edge(from, builder.vertex_of(row[k], row.line), direction::unstated, std::nullopt, row.line,
+                         builder.layer_of(row[1], row.line));
       }
     }
   }
-  builder.note("the types of interaction are ignored");
 }
 
 }  // namespace swanmatch::io::detail
