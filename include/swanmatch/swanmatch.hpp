@@ -5,6 +5,7 @@
 #include <swanmatch/adaptors/boost_graph.hpp>
 #include <swanmatch/adaptors/boost_model.hpp>
 #include <swanmatch/adaptors/eigen.hpp>
+#include <swanmatch/adaptors/features.hpp>
 #include <swanmatch/baselines/canonical_labelling.hpp>
 #include <swanmatch/baselines/degree_profile.hpp>
 #include <swanmatch/baselines/faq.hpp>
@@ -18,6 +19,7 @@
 #include <swanmatch/graph/compact_graph.hpp>
 #include <swanmatch/graph/concepts.hpp>
 #include <swanmatch/graph/convert.hpp>
+#include <swanmatch/graph/layers.hpp>
 #include <swanmatch/graph/matching.hpp>
 #include <swanmatch/graph/metrics.hpp>
 #include <swanmatch/graph/types.hpp>
@@ -34,6 +36,7 @@
 #include <swanmatch/methods/percolation.hpp>
 #include <swanmatch/models/adversary.hpp>
 #include <swanmatch/models/adversary_rules.hpp>
+#include <swanmatch/models/arc_model.hpp>
 #include <swanmatch/models/corruption_bounds.hpp>
 #include <swanmatch/models/erdos_renyi.hpp>
 #include <swanmatch/models/graph_editor.hpp>

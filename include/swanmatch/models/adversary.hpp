@@ -129,7 +129,8 @@ struct weak_adversary {
   }
 };
 
-/// Lets an adversary loose on two graphs. Directions and weights are not copied.
+/// Lets an adversary loose on two graphs. They keep all that they declare (see as_declared), and graph_editor says
+/// what a new edge carries.
 ///
 /// Complexity: O(n + m log d) for m edges before and after, besides the rule's own work.
 /// \throws std::invalid_argument if the rule exceeds its budget or changes a pair of clean vertices, or if
@@ -137,10 +138,12 @@ struct weak_adversary {
 template <buildable_graph Out = compact_graph, graph A, graph B, strong_adversary Rule = weak_adversary>
 corrupted_pair<Out> corrupt(const A& a, const B& b, const corruption_options& options, Rule&& rule = {}) {
   detail::require_corruption(options.corrupt_fraction, options.first_share);
-  const auto& g = to_compact(a);
-  const auto& h = to_compact(b);
-  graph_editor first(g, detail::vertex_budget(options.corrupt_fraction * options.first_share, g));
-  graph_editor second(h, detail::vertex_budget(options.corrupt_fraction * (1 - options.first_share), h));
+  const compact_graph g = as_declared(a);
+  const compact_graph h = as_declared(b);
+  graph_editor first(g, detail::vertex_budget(options.corrupt_fraction * options.first_share, g),
+                     detail::mix(options.seed, 1));
+  graph_editor second(h, detail::vertex_budget(options.corrupt_fraction * (1 - options.first_share), h),
+                      detail::mix(options.seed, 2));
   auto engine = detail::make_engine(options.seed, 0xBAD);  // Not the stream that sampled the graphs.
   rule(first, second, engine);
   return {.first = from_compact<Out>(first.edited()),

@@ -43,7 +43,7 @@ struct shuffle_adversary {
     for (const vertex v : editor.corrupt_vertices()) editor.isolate(v);
     for (const vertex v : editor.corrupt_vertices()) {
       if (editor.original().has_loop(v)) editor.connect(image[v], image[v]);
-      for (const vertex w : editor.original().neighbors(v)) editor.connect(image[v], image[w]);
+      for (const vertex w : editor.original().neighbors(v)) editor.connect(image[v], image[w], {v, w});
     }
   }
 };
@@ -127,8 +127,8 @@ struct clone_adversary {
       editor.mark_target(target);
       if (g.has_loop(target)) editor.connect(clones[k], clones[k]);
       for (const vertex w : g.neighbors(target)) {
-        if (!editor.is_corrupt(w)) editor.connect(clones[k], w);
-        for (const vertex twin : clones_of[w]) editor.connect(clones[k], twin);
+        if (!editor.is_corrupt(w)) editor.connect(clones[k], w, {target, w});
+        for (const vertex twin : clones_of[w]) editor.connect(clones[k], twin, {target, w});
       }
     }
   }
@@ -163,7 +163,7 @@ struct sanitized_graph {
   matching moved_to{};             ///< From each vertex to the one that now has its edges.
 };
 
-/// Algorithm 1 on a single graph: random vertices swap their edges among themselves.
+/// Algorithm 1 on a single graph: random vertices swap their edges among themselves, with all that those declare.
 ///
 /// It gives deniability: whoever aligns the result with another graph is wrong about the shuffled
 /// vertices, and cannot tell from the structure which those are (Theorem 3.3). It does **not** make a graph
@@ -173,7 +173,7 @@ struct sanitized_graph {
 template <buildable_graph Out = compact_graph, graph G>
 sanitized_graph<Out> sanitize(const G& g, const sanitize_options& options = {}) {
   detail::require_probability("the share of vertices to shuffle", options.fraction);
-  const auto& original = to_compact(g, {.directed = true, .weighted = true});
+  const compact_graph original = as_declared(g);
   const auto fresh_seed = [] {
     std::random_device device;
     return (std::uint64_t{device()} << 32U) | device();

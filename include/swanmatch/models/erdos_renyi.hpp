@@ -4,11 +4,13 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <swanmatch/detail/base/memory.hpp>
 #include <swanmatch/detail/base/parallel.hpp>
 #include <swanmatch/detail/base/random.hpp>
 #include <swanmatch/detail/base/require.hpp>
 #include <swanmatch/graph/convert.hpp>
 #include <swanmatch/graph/matching.hpp>
+#include <swanmatch/models/arc_model.hpp>
 #include <utility>
 #include <vector>
 
@@ -28,6 +30,7 @@ struct correlated_er {
   std::size_t vertices = 0;
   double edge_probability = 0;  ///< p, in the parent.
   double retention = 1;
+  arc_model arcs{};  ///< By default the graphs are plain.
 
   /// The model whose two *observed* graphs have this mean degree.
   static correlated_er with_mean_degree(std::size_t vertices, double mean_degree, double retention) {
@@ -54,9 +57,28 @@ struct correlated_er {
 
 namespace detail {
 
+/// Refuses a pair of graphs of this size each that would not fit in memory.
+inline void require_room_for_pair(double vertices, double edges, arc_properties properties) {
+  constexpr double bytes_per_vertex = 128;
+  const double bytes_per_edge = properties == arc_properties{} ? 64 : 96;
+  require_memory("sampling", (bytes_per_vertex * vertices) + (bytes_per_edge * edges), std::nullopt);
+}
+
 inline void require_valid(const correlated_er& model) {
   require_probability("the edge probability", model.edge_probability);
   require_probability("the retention", model.retention);
+  require_vertex_count(model.vertices);
+  const auto n = static_cast<double>(model.vertices);
+  require_room_for_pair(n, n * n * model.density() / 2, model.arcs.properties());
+}
+
+/// The graph with directions, weights and layers drawn as for the first graph of a pair, or the `second`.
+inline compact_graph annotated(compact_graph g, const arc_model& model, std::uint64_t seed, bool second) {
+  if (model.properties() == arc_properties{}) return g;
+  arc_sampler sampler(model, seed);
+  std::vector<arc> arcs;
+  for (const edge e : g.edges()) arcs.push_back(sampler.draw(e)[0]);
+  return sampler.build(g.num_vertices(), arcs, second);
 }
 
 /// Calls `visit(edge)` for each edge of a sample of G(n, p), in O(n + m) time.
@@ -86,27 +108,30 @@ G sample_erdos_renyi(std::size_t vertices, double edge_probability, std::uint64_
 /// A sample of the structured distribution. One seed gives the same pair on every platform.
 ///
 /// Complexity: O(n + m).
+/// \throws std::invalid_argument if a parameter is out of range, or the pair would not fit in memory.
 template <buildable_graph G = compact_graph>
 graph_pair<G> sample_correlated(const correlated_er& model, std::uint64_t seed = 0) {
   detail::require_valid(model);
-  detail::require_vertex_count(model.vertices);
   auto engine = detail::make_engine(seed);
   const auto image = detail::random_permutation(model.vertices, engine);
   // Only the parent edges that some graph keeps are drawn. Of those, a share s / (2 - s) is in both.
   const double s = model.retention;
   const double both = s / (2 - s);
   const double first_has = 1 / (2 - s);
-  std::vector<edge> first_edges;
-  std::vector<edge> second_edges;
+  detail::arc_sampler sampler(model.arcs, seed);
+  std::vector<arc> first_arcs;
+  std::vector<arc> second_arcs;
   detail::for_each_random_edge(model.vertices, model.edge_probability * (s * (2 - s)), engine, [&](edge e) {
     const double draw = detail::uniform_unit(engine);
-    if (draw < first_has) first_edges.push_back(e);
-    if (draw < both || draw >= first_has) second_edges.push_back({image[e.u], image[e.v]});
+    const auto [own, copy] = sampler.draw(e);
+    if (draw < first_has) first_arcs.push_back(own);
+    if (draw < both || draw >= first_has)
+      second_arcs.push_back({image[copy.from], image[copy.to], copy.weight, copy.layer});
   });
   compact_graph first;
   compact_graph second;
-  detail::parallel_invoke([&] { first = {model.vertices, first_edges}; },
-                          [&] { second = {model.vertices, second_edges}; });
+  detail::parallel_invoke([&] { first = sampler.build(model.vertices, first_arcs, false); },
+                          [&] { second = sampler.build(model.vertices, second_arcs, true); });
   return {from_compact<G>(std::move(first)), from_compact<G>(std::move(second)),
           matching::from_partners(image, model.vertices)};
 }
@@ -115,9 +140,12 @@ graph_pair<G> sample_correlated(const correlated_er& model, std::uint64_t seed =
 template <buildable_graph G = compact_graph>
 graph_pair<G> sample_null(const correlated_er& model, std::uint64_t seed = 0) {
   detail::require_valid(model);
-  return {sample_erdos_renyi<G>(model.vertices, model.density(), detail::mix(seed, 1)),
-          sample_erdos_renyi<G>(model.vertices, model.density(), detail::mix(seed, 2)),
-          matching(model.vertices, model.vertices)};
+  const auto draw = [&](bool second) {
+    const std::uint64_t own = detail::mix(seed, second ? 2 : 1);
+    return from_compact<G>(
+        detail::annotated(sample_erdos_renyi(model.vertices, model.density(), own), model.arcs, own, second));
+  };
+  return {draw(false), draw(true), matching(model.vertices, model.vertices)};
 }
 
 }  // namespace swanmatch

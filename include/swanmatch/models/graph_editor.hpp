@@ -5,8 +5,11 @@
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
+#include <optional>
+#include <swanmatch/detail/base/random.hpp>
 #include <swanmatch/detail/base/require.hpp>
 #include <swanmatch/graph/compact_graph.hpp>
+#include <swanmatch/models/edge_copies.hpp>
 #include <unordered_map>
 #include <vector>
 
@@ -18,9 +21,13 @@ namespace swanmatch {
 /// Later edits override earlier ones, and each takes constant time. A loop counts as the pair {v, v}.
 class graph_editor {
  public:
-  /// `original` must outlive the editor.
-  graph_editor(const compact_graph& original, std::size_t budget)
-      : original_(&original), budget_(budget), isolated_at_(original.num_vertices()), corrupt_(isolated_at_.size()) {}
+  /// `original` must outlive the editor. The `seed` draws the directions, weights and layers of new edges.
+  graph_editor(const compact_graph& original, std::size_t budget, std::uint64_t seed = 0)
+      : original_(&original),
+        budget_(budget),
+        seed_(seed),
+        isolated_at_(original.num_vertices()),
+        corrupt_(isolated_at_.size()) {}
 
   // A rule that could assign to its editor could give itself another budget.
   graph_editor(const graph_editor&) = delete;
@@ -49,10 +56,19 @@ class graph_editor {
     taken_.push_back(v);
   }
 
-  /// Joins two vertices, of which one must be corrupt.
+  /// Joins two vertices, of which one must be corrupt. A new edge gets the directions, weights and layers of a random
+  /// edge of the original; one that is there keeps its own.
   void connect(vertex u, vertex v) {
     require_corrupt_end(u, v);
-    added_.push_back({{u, v}, ++clock_});
+    added_.push_back({{u, v}, std::nullopt, ++clock_});
+  }
+
+  /// Joins them with the arcs that the original has between `model.u` and `model.v`, in place of any that they have.
+  void connect(vertex u, vertex v, edge model) {
+    require_corrupt_end(u, v);
+    detail::require(original_->has_edge(checked(model.u), checked(model.v)), "the original has no edge (", model.u,
+                    ", ", model.v, ") to copy");
+    added_.push_back({{u, v}, model, ++clock_});
   }
 
   /// Separates two vertices, of which one must be corrupt.
@@ -70,24 +86,46 @@ class graph_editor {
   /// Notes, for the result, that the attack is aimed at a vertex. It changes nothing and costs nothing.
   void mark_target(vertex v) { targets_.push_back(checked(v)); }
 
-  /// The graph after the edits, without directions or weights. Complexity: O(n + (m + edits) log d).
+  /// The graph after the edits. Complexity: O(n + (m + edits) log d).
   [[nodiscard]] compact_graph edited() const {
     auto edges = original_->edges();
     for (vertex v = 0; v < corrupt_.size(); ++v) {
       if (original_->has_loop(v)) edges.push_back({v, v});
     }
     std::erase_if(edges, [&](edge e) { return removed_since(e, 0); });
-    for (const auto& [ends, time] : added_) {
+    for (const auto& [ends, model, time] : added_) {
       if (!removed_since(ends, time)) edges.push_back(ends);
     }
-    return {corrupt_.size(), edges};
+    compact_graph plain(corrupt_.size(), edges);
+    if (original_->properties() == arc_properties{}) return plain;
+    return annotated(plain);
   }
 
  private:
   struct added_edge {
     edge ends;
+    std::optional<edge> model;
     std::size_t time;
   };
+
+  /// Gives each edge of the edited graph the arcs of its model: the last one named, else itself, else a random edge.
+  [[nodiscard]] compact_graph annotated(const compact_graph& plain) const {
+    std::unordered_map<std::uint64_t, edge> models;  // Each as seen from the lesser end of its copy.
+    for (const auto& [ends, model, time] : added_) {
+      if (model && !removed_since(ends, time)) models[key(ends)] = ends.u < ends.v ? *model : edge{model->v, model->u};
+    }
+    std::vector<arc> arcs;
+    for (const edge e : plain.edges()) {
+      const auto named = models.find(key(e));
+      const bool kept = original_->has_edge(e.u, e.v) && !removed_since(e, 0);
+      const edge unnamed = kept ? e : detail::random_edge(*original_, detail::mix(seed_, key(e)));
+      detail::append_copy(arcs, e, *original_, named == models.end() ? unnamed : named->second);
+    }
+    for (vertex v = 0; v < plain.num_vertices(); ++v) {
+      if (plain.has_loop(v)) arcs.push_back({v, v});
+    }
+    return {plain.num_vertices(), arcs, original_->properties(), original_->layer_names()};
+  }
 
   static std::uint64_t key(edge e) { return (std::uint64_t{std::min(e.u, e.v)} << 32U) | std::max(e.u, e.v); }
 
@@ -110,6 +148,7 @@ class graph_editor {
 
   const compact_graph* original_;
   std::size_t budget_;
+  std::uint64_t seed_;
   std::size_t clock_ = 0;  // Counts edits. The original's edges date from time 0.
   std::vector<std::size_t> isolated_at_;
   std::unordered_map<std::uint64_t, std::size_t> removed_at_;
