@@ -3,8 +3,8 @@
 #include <optional>
 #include <swanmatch/models/adversary_rules.hpp>
 
+#include "support/arc_flags.hpp"
 #include "support/command.hpp"
-#include "support/files.hpp"
 
 namespace swanmatch::cli {
 namespace {
@@ -56,11 +56,13 @@ struct corrupt_command {
     args.output("--clean-truth", clean_path, "Write the true pairs that are neither corrupt nor cloned");
     args.json(json_path);
     reading.declare(args);
+    declare_arc_flags(args, reading.options);
   }
 
   [[nodiscard]] double share() const { return first_share.value_or(rule == "decoy" ? 0.5 : 1); }
 
   void check(const arguments& args) const {
+    check_arc_flags(args);
     if (second.input.empty()) args.refuse({"--out-b", "--corrupt-b", "--truth"}, "needs a second graph");
     if (second.input.empty() && share() < 1) throw usage_error("a first share below 1 needs a second graph");
     if (share() > 0 && first.output.empty()) throw usage_error("A will change, so --out-a FILE is needed");

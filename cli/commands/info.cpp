@@ -29,7 +29,8 @@ struct info_command {
     summary found;
     found.set("vertices", g.graph.num_vertices()).set("edges", g.graph.num_edges());
     found.set("format", to_string(g.facts.format)).set("directed", g.facts.directed.value_or(false));
-    found.set("weighted", g.facts.weighted).set("isolated", isolated);
+    found.set("weighted", g.facts.weighted || g.graph.properties().weighted);
+    found.set("layers", g.facts.layers.size()).set("layer_names", g.facts.layers).set("isolated", isolated);
     found.set("loops", g.facts.loops).set("merged", g.facts.merged);
     for (const std::string& note : g.facts.notes) found.note(note);
     found.publish(json_path, std::cout);

@@ -7,6 +7,7 @@
 #include <swanmatch/io/write_table.hpp>
 
 #include "report/report.hpp"
+#include "support/arc_flags.hpp"
 #include "support/command.hpp"
 #include "support/match_flags.hpp"
 #include "support/method.hpp"
@@ -22,8 +23,6 @@ struct match_command {
   static constexpr const char* about = "Find which vertex of one graph is which of another";
   static constexpr const char* example = "swanmatch match a.tsv b.tsv -o pairs.tsv --report report.html";
 
-  std::string a_path;
-  std::string b_path;
   std::string truth_path;
   std::string output_path;
   std::string output_format;
@@ -32,7 +31,7 @@ struct match_command {
   std::string conserved_path;
   std::string suspects_path;
   std::string method_name = "auto";
-  graph_flags reading;
+  pair_flags files;
   run_flags running;
   match_flags flags;
   std::map<std::string, std::set<std::string>> options_of;  ///< What each method takes.
@@ -44,8 +43,7 @@ struct match_command {
       names.push_back(key);
       listed << "\n  " << std::left << std::setw(16) << key << entry.about;
     }
-    args.input("A", a_path, "The first graph, or - for standard input").required();
-    args.input("B", b_path, "The second graph").required();
+    files.declare_graphs(args);
     args.output("-o,--output", output_path, "Write the pairs here rather than to standard output");
     args.add("--output-format", output_format, "tsv, csv or json (default: by the file's suffix, else tsv)")
         .choices({"tsv", "csv", "json"});
@@ -55,8 +53,10 @@ struct match_command {
     args.input("--truth", truth_path, "The true pairs, only to report the accuracy");
     args.add("--method", method_name, "One of these (default auto):" + listed.str()).choices(names);
     running.declare(args);
-    reading.declare(args);
-    const std::vector<std::string> universal = args.declared();
+    files.reading.declare(args);
+    files.declare_arcs(args);
+    std::vector<std::string> universal = args.declared();
+    std::erase_if(universal, [](const std::string& flag) { return flag == "--directed" || flag == "--weighted"; });
     flags.declare(args);
     running.declare_time_limit(args);
     args.output("--suspects", suspects_path, "List the vertices that probably have no sound partner");
@@ -76,12 +76,12 @@ struct match_command {
     refuse_unused_options(args);
     match_flags::check(args);
     summary inputs;
-    reading.options.keep = flags.demanded;
-    const named_graph a = reading.load(a_path, inputs);
-    const named_graph b = reading.load(b_path, inputs);
+    const auto& taken = options_of.at(method_name);
+    const arc_properties usable{taken.contains("--directed"), taken.contains("--weighted"), taken.contains("--level")};
+    auto [a, b] = files.load(args, inputs, usable, "--method " + method_name);
+    match_options options = flags.load(a, b, files.reading, inputs);
     std::optional<matching> truth;
-    if (!truth_path.empty()) truth = load_truth(truth_path, a, b, inputs, reading);
-    match_options options = flags.load(a, b, reading, inputs);
+    if (!truth_path.empty()) truth = load_truth(truth_path, a, b, inputs, files.reading);
     options.seed = running.seed;
     options.control = running.control();
 
@@ -91,11 +91,10 @@ struct match_command {
     const std::chrono::duration<double> elapsed = std::chrono::steady_clock::now() - start;
     if (interrupted()) result.stopped = stop_reason::cancelled;
 
-    const auto& taken = options_of.at(method_name);
     const outcome done{a, b, result, taken.contains("--level"), taken.contains("--suspects")};
     summary found;
     for (const std::string& sentence : done.sentences()) found.note(sentence);
-    add_scores(found, a.graph, b.graph, result.map, truth);
+    add_scores(found, a.graph, b.graph, result.map, truth, evidence_used(a.graph.properties(), options));
     describe(found, done);
     found.set("seconds", elapsed.count()).merge(details).merge(inputs);
     write_outputs(args, done, found);
@@ -119,6 +118,13 @@ struct match_command {
     return output_path.empty() && std::ranges::count(args.outputs(), "-") == 0 ? "-" : output_path;
   }
 
+  static std::vector<std::string> evidence_used(arc_properties properties, const match_options& options) {
+    std::vector<std::string> used = property_names(properties);
+    if (options.features.first.columns > 0) used.emplace_back("features");
+    if (!options.between.first_to_second.empty()) used.emplace_back("arcs between");
+    return used;
+  }
+
   void describe(summary& found, const outcome& done) const {
     const match_result& result = done.result;
     const auto if_judged = [&](const auto& value) { return done.has_verdict ? std::optional(value) : std::nullopt; };
@@ -131,6 +137,10 @@ struct match_command {
     found.set("mean_confidence", done.mean_confidence()).set("p_value", if_judged(result.verdict.p_value));
     found.set("related", if_judged(result.verdict.related)).set("rates", if_judged(rates));
     if (done.has_suspects) found.set("suspects", done.suspects().size());
+    std::vector<summary> layers;
+    for (const layer_pair& pair : done.layers())
+      layers.emplace_back().set("a", pair.a).set("b", pair.b).set("share", pair.share);
+    if (done.a.graph.properties().layered) found.set("layers", layers);
     found.set("methods", methods).set("stopped", to_string(result.stopped)).set("seed", running.seed);
   }
 
@@ -160,7 +170,7 @@ struct match_command {
     const io::table_format format = io::table_format_of(suspects_path);
     io::write_row(out, format, {"graph", "vertex", "suspicion"});
     for (const suspect& s : done.suspects()) {
-      io::write_row(out, format, {s.graph, s.name, io::detail::number_text(static_cast<float>(s.suspicion))});
+      io::write_row(out, format, {s.graph, s.name, io::number_text(static_cast<float>(s.suspicion))});
     }
   }
 
@@ -174,7 +184,7 @@ struct match_command {
       io::write_conserved_graphml(out, done.a, done.b, done.result.map, done.result.confidence);
     });
     write_if_asked(report_path, [&](std::ostream& out) {
-      write_report(out, done, found, {a_path, b_path, args.command_line, running.seed});
+      write_report(out, done, found, {files.a_path, files.b_path, args.command_line, running.seed});
     });
     if (flags.options.candidates > 0 && pairs_path(args).empty()) {
       found.set("candidates", listed(done, done.result.candidates));

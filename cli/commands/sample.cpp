@@ -1,12 +1,11 @@
 #include <cmath>
 #include <iostream>
-#include <swanmatch/detail/base/memory.hpp>
 #include <swanmatch/models/erdos_renyi.hpp>
 #include <swanmatch/models/noise.hpp>
 #include <swanmatch/models/seeds.hpp>
 
+#include "support/arc_flags.hpp"
 #include "support/command.hpp"
-#include "support/files.hpp"
 #include "support/running.hpp"
 
 namespace swanmatch::cli {
@@ -29,6 +28,7 @@ struct sample_command {
   double edge_probability = 0;
   double retention = 0.9;
   bool independent = false;
+  arc_model arcs;
   noise_options noise;
   double seed_share = 0.01;
   double wrong_share = 0;
@@ -51,11 +51,20 @@ struct sample_command {
     args.add("--retention", retention, "The chance that a graph keeps an edge of the parent (default 0.9)")
         .between(0, 1);
     args.flag("--null", independent, "Make the two graphs independent");
+    args.add("--weight-correlation", arcs.weight_correlation,
+             "Draw normal weights, with this correlation between an edge and its copy")
+        .between(-1, 1);
+    args.add("--reversal", arcs.reversal, "With --directed, the chance that the copy of an arc is turned round")
+        .between(0, 1);
+    args.add("--layers", arcs.layers, "Put each edge in one of so many layers").value_name("N").between(1, 1e6);
+    args.add("--layer-noise", arcs.layer_noise, "The chance that the layer of a copy is drawn afresh").between(0, 1);
+    args.flag("--rename-layers", arcs.rename_layers, "Give the layers of B other names, in random order");
     args.heading("Noisy copy");
     args.input("--from", source_path, "A is this graph, and B its copy");
     args.add("--drop", noise.drop, "The share of the edges that the copy loses (default 0)").between(0, 1);
     args.add("--add", noise.add, "New edges in the copy, as a share of the original's (default 0)");
     reading.declare(args);
+    declare_arc_flags(args, reading.options);
     args.heading("Seeds");
     args.output("--seeds", seeds_path, "Write some known pairs");
     args.add("--seed-share", seed_share, "The share of the vertices that are seeds (default 0.01)").between(0, 1);
@@ -63,32 +72,32 @@ struct sample_command {
   }
 
   void check(const arguments& args) const {
+    check_arc_flags(args);
     if (source_path.empty()) {
-      args.refuse({"--drop", "--add"}, "needs --from GRAPH");
+      args.refuse({"--drop", "--add", "--undirected", "--unweighted", "--no-layers"}, "needs --from GRAPH");
+      if (!arcs.weight_correlation) args.refuse({"--weighted"}, "needs --weight-correlation X, or --from GRAPH");
       args.refuse({"--format"}, "says how to read --from GRAPH; the suffixes of A and B choose what is written");
     } else {
-      args.refuse({"--vertices", "--degree", "--edge-probability", "--retention", "--null"}, "does not go with --from");
+      args.refuse({"--vertices", "--degree", "--edge-probability", "--retention", "--null", "--weight-correlation",
+                   "--reversal", "--layers"},
+                  "does not go with --from");
     }
     if (args.given("--degree")) args.refuse({"--edge-probability"}, "does not go with --degree");
+    if (!args.given("--directed")) args.refuse({"--reversal"}, "needs --directed");
+    if (arcs.layers == 0) args.refuse({"--layer-noise", "--rename-layers"}, "needs --layers N");
     if (independent) args.refuse({"--seeds"}, "does not go with --null: independent graphs have no true pairs");
     if (seeds_path.empty()) args.refuse({"--seed-share", "--wrong-seeds"}, "needs --seeds FILE");
   }
 
-  static void require_room(double vertex_count, double edge_count) {
-    detail::require_memory("sampling", (128 * vertex_count) + (64 * edge_count), std::nullopt);
-  }
-
   [[nodiscard]] graph_pair<> draw_random(const arguments& args) const {
-    detail::require_vertex_count(vertices);
-    const auto model = args.given("--edge-probability") ? correlated_er{vertices, edge_probability, retention}
-                                                        : correlated_er::with_mean_degree(vertices, degree, retention);
-    const auto n = static_cast<double>(vertices);
-    require_room(n, n * n * model.density() / 2);
+    auto model = args.given("--edge-probability") ? correlated_er{vertices, edge_probability, retention}
+                                                  : correlated_er::with_mean_degree(vertices, degree, retention);
+    model.arcs = arcs;
+    model.arcs.directed = reading.options.keep.directed;
     return independent ? sample_null(model, running.seed) : sample_correlated(model, running.seed);
   }
 
   [[nodiscard]] graph_pair<> draw_copy(const compact_graph& g) const {
-    require_room(static_cast<double>(g.num_vertices()), static_cast<double>(g.num_edges()) * (1 + noise.add));
     return noisy_copy(g, {.drop = noise.drop, .add = noise.add, .seed = running.seed});
   }
 
@@ -105,8 +114,7 @@ struct sample_command {
     check(args);
     summary found;
     named_graph a = source_path.empty() ? named_graph{} : reading.load(source_path, found);
-    auto pair = detail::with_threads(running.threads,
-                                     [&] { return source_path.empty() ? draw_random(args) : draw_copy(a.graph); });
+    auto pair = source_path.empty() ? draw_random(args) : draw_copy(a.graph);
     const matching seeds = seeds_path.empty() ? matching{} : draw_seeds(pair);
     if (source_path.empty()) a = named_graph::numbered(std::move(pair.first));
     const auto b = named_graph::numbered(std::move(pair.second));

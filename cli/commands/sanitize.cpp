@@ -3,8 +3,8 @@
 #include <iostream>
 #include <swanmatch/models/adversary_rules.hpp>
 
+#include "support/arc_flags.hpp"
 #include "support/command.hpp"
-#include "support/files.hpp"
 
 namespace swanmatch::cli {
 namespace {
@@ -33,23 +33,12 @@ struct sanitize_command {
     args.output("--moves", moves_path, "Write each vertex and the one that now has its edges. Keep this secret");
     args.json(json_path);
     reading.declare(args);
+    declare_arc_flags(args, reading.options);
   }
 
-  /// With the weights and directions that the file declares. The order of the two ends of a plain edge is not
-  /// kept: in a sorted file it would give the shuffled vertices away.
-  [[nodiscard]] named_graph read_whole() const {
-    named_graph plain = reading.read(input_path);
-    graph_flags keeping = reading;
-    keeping.options.keep = {.directed = plain.facts.directed.value_or(false), .weighted = plain.facts.weighted};
-    if (keeping.options.keep == arc_properties{}) return plain;
-    if (!std::filesystem::is_regular_file(input_path) || input_path == "-") {
-      throw usage_error("a graph with weights or directions is read twice, so it must come from a file, not a pipe");
-    }
-    return keeping.read(input_path);
-  }
-
-  void run(const arguments& /*args*/) const {
-    const named_graph g = read_whole();
+  void run(const arguments& args) const {
+    check_arc_flags(args);
+    const named_graph g = reading.read(input_path);
     const auto result = sanitize(g.graph, options);
     const auto owner_only = std::filesystem::perms::owner_read | std::filesystem::perms::owner_write;
     if (!moves_path.empty()) save_pairs(moves_path, g, g, result.moved_to, owner_only);

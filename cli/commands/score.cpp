@@ -1,7 +1,7 @@
 #include <iostream>
 
+#include "support/arc_flags.hpp"
 #include "support/command.hpp"
-#include "support/files.hpp"
 #include "support/scores.hpp"
 
 namespace swanmatch::cli {
@@ -12,30 +12,27 @@ struct score_command {
   static constexpr const char* about = "Score any tool's matching of two graphs";
   static constexpr const char* example = "swanmatch score a.tsv b.tsv pairs.tsv --truth truth.tsv";
 
-  std::string a_path;
-  std::string b_path;
   std::string matching_path;
   std::string truth_path;
   std::string json_path;
-  graph_flags reading;
+  pair_flags files;
 
   void declare(arguments& args) {
-    args.input("A", a_path, "The first graph").required();
-    args.input("B", b_path, "The second graph").required();
+    files.declare_graphs(args);
     args.input("MATCHING", matching_path, "Rows that start with a vertex of A and its partner in B").required();
     args.input("--truth", truth_path, "The true pairs, for accuracy and precision");
     args.json(json_path);
-    reading.declare(args);
+    files.reading.declare(args);
+    files.declare_arcs(args);
   }
 
-  void run(const arguments& /*args*/) const {
+  void run(const arguments& args) const {
     summary found;
-    const named_graph a = reading.load(a_path, found);
-    const named_graph b = reading.load(b_path, found);
+    const auto [a, b] = files.load(args, found);
     const matching map = load_result(matching_path, a, b, found);
     std::optional<matching> truth;
-    if (!truth_path.empty()) truth = load_truth(truth_path, a, b, found, reading);
-    add_scores(found, a.graph, b.graph, map, truth);
+    if (!truth_path.empty()) truth = load_truth(truth_path, a, b, found, files.reading);
+    add_scores(found, a.graph, b.graph, map, truth, property_names({.directed = a.graph.properties().directed}));
     found.publish(json_path, std::cout);
   }
 };

@@ -1,9 +1,10 @@
+#include <chrono>
 #include <iostream>
 #include <swanmatch/match.hpp>
 #include <swanmatch/methods/distinguisher.hpp>
 
+#include "support/arc_flags.hpp"
 #include "support/command.hpp"
-#include "support/files.hpp"
 #include "support/running.hpp"
 #include "support/summary.hpp"
 
@@ -15,18 +16,15 @@ struct test_command {
   static constexpr const char* about = "Test whether two graphs are views of one network";
   static constexpr const char* example = "swanmatch test a.tsv b.tsv --json -";
 
-  std::string a_path;
-  std::string b_path;
   std::string json_path;
   std::string method = "auto";
   double level = 0.05;
   distinguisher_options counting;
-  graph_flags reading;
+  pair_flags files;
   run_flags running;
 
   void declare(arguments& args) {
-    args.input("A", a_path, "The first graph, or - for standard input").required();
-    args.input("B", b_path, "The second graph").required();
+    files.declare_graphs(args);
     args.add("--method", method,
              "One of these (default auto):\n"
              "  auto        The matcher's evidence, for any kind of graph\n"
@@ -36,7 +34,8 @@ struct test_command {
     args.json(json_path);
     running.declare(args);
     running.declare_time_limit(args);
-    reading.declare(args);
+    files.reading.declare(args);
+    files.declare_arcs(args);
     args.heading("For --method subgraphs");
     args.add("--edge-probability", counting.edge_probability, "Of each graph (default: estimated)").between(0, 1);
     args.add("--retention", counting.retention, "The alternative to aim at (default: about 0.8)").between(0, 1);
@@ -50,13 +49,16 @@ struct test_command {
   }
 
   void run(const arguments& args) {
-    if (method != "subgraphs") {
+    const bool by_counts = method == "subgraphs";
+    if (by_counts) {
+      args.refuse({"--directed", "--weighted"}, "does not go with --method subgraphs");
+    } else {
       args.refuse({"--edge-probability", "--retention", "--tree-edges", "--simulations"}, "needs --method subgraphs");
     }
     summary inputs;
-    const named_graph a = reading.load(a_path, inputs);
-    const named_graph b = reading.load(b_path, inputs);
-    summary found = method == "subgraphs" ? by_subgraphs(a.graph, b.graph) : by_matching(a.graph, b.graph);
+    const auto [a, b] = files.load(args, inputs, {!by_counts, !by_counts, !by_counts}, "--method subgraphs");
+    summary found = by_counts ? by_subgraphs(a.graph, b.graph) : by_matching(a.graph, b.graph);
+    found.set("used", property_names(a.graph.properties()));
     found.set("level", level).set("method", method).set("seed", running.seed).merge(inputs);
     found.publish(json_path, std::cout);
   }
@@ -69,11 +71,13 @@ struct test_command {
   }
 
   [[nodiscard]] summary by_matching(const compact_graph& a, const compact_graph& b) const {
-    const detail::run_monitor monitor(running.control());
+    const auto start = std::chrono::steady_clock::now();
     const auto result = test_correlation(a, b, {.level = level, .seed = running.seed, .control = running.control()});
     summary found =
         verdict(result.p_value, result.related, "the graphs are independent, each with its own degrees and clustering");
-    if (monitor.interrupted()) found.note("The search was cut short, and may have missed evidence.");
+    const std::chrono::duration<double> elapsed = std::chrono::steady_clock::now() - start;
+    const bool late = running.time_limit && elapsed.count() >= *running.time_limit;
+    if (late || interrupted()) found.note("The search was cut short, and may have missed evidence.");
     return found;
   }
 

@@ -26,7 +26,7 @@ match_result baseline_outcome(baseline_result result, summary& found) {
 struct faq_method {
   static constexpr const char* name = "faq";
   static constexpr const char* about = "Baseline: fast approximate quadratic assignment, as in SciPy";
-  static constexpr const char* uses = "--seeds --memory --time-limit";
+  static constexpr const char* uses = "--seeds --weighted --memory --time-limit";
   faq_options options;
 
   void declare(arguments& args) {
@@ -43,7 +43,7 @@ struct faq_method {
 struct grampa_method {
   static constexpr const char* name = "grampa";
   static constexpr const char* about = "Baseline: pairwise alignment of eigenvectors";
-  static constexpr const char* uses = "--memory --time-limit";
+  static constexpr const char* uses = "--weighted --memory --time-limit";
   grampa_options options;
 
   void declare(arguments& args) { args.add("--eta", options.eta, "The bandwidth (default 0.2)"); }

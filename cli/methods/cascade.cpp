@@ -25,6 +25,7 @@ struct cascade_method {
   static constexpr const char* about = description_of(Method);
   static constexpr const char* uses =
       "--seeds --seed-error --prior --labels-a --labels-b --labels-must-agree --start --directed --weighted "
+      "--features-a --features-b --ab --ba "
       "--objective --min-confidence --candidates --level --memory --time-limit --suspects";
 
   static match_result run(const match_job& job, summary& /*found*/) {

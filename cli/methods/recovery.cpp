@@ -1,3 +1,4 @@
+#include <stdexcept>
 #include <swanmatch/methods/beyond_chance.hpp>
 #include <swanmatch/methods/black_swans.hpp>
 
@@ -8,8 +9,9 @@ namespace {
 
 matching required_seeds(const match_job& job, const std::string& method_name) {
   if (!job.args.given("--seeds")) throw usage_error("--method " + method_name + " needs --seeds FILE");
-  detail::require(!job.options.seeds.empty(), "--method ", method_name,
-                  " needs a seed, and the file of seeds has none");
+  if (job.options.seeds.empty()) {
+    throw std::invalid_argument("--method " + method_name + " needs a seed, and the file of seeds has none");
+  }
   return job.seeds();
 }
 

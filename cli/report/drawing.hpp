@@ -5,7 +5,8 @@
 #include <algorithm>
 #include <cmath>
 #include <complex>
-#include <swanmatch/detail/base/random.hpp>
+#include <numeric>
+#include <random>
 #include <swanmatch/graph/matching.hpp>
 #include <vector>
 
@@ -31,6 +32,14 @@ class overlay {
   [[nodiscard]] bool in_second(std::size_t i, std::size_t j) const { return joined(*b_, spots[i].b, spots[j].b); }
 
  private:
+  /// The numbers below `size`, in random order.
+  static std::vector<vertex> shuffled(std::size_t size, std::mt19937_64& engine) {
+    std::vector<vertex> order(size);
+    std::iota(order.begin(), order.end(), vertex{0});
+    std::ranges::shuffle(order, engine);
+    return order;
+  }
+
   static bool joined(const compact_graph& g, vertex u, vertex v) {
     return u != unmatched && v != unmatched && g.has_edge(u, v);
   }
@@ -53,7 +62,7 @@ class overlay {
   /// picture.
   void sample() {
     constexpr std::size_t branching = 3;
-    auto engine = detail::make_engine(0, 0);
+    std::mt19937_64 engine;
     const auto of_first = [&](vertex u) { return vertex_pair{u, (*map_)[u]}; };
     const auto of_second = [&](vertex v) { return vertex_pair{map_->preimage(v), v}; };
     const auto spread = [&](const compact_graph& g, vertex from, const auto& spot_of) {
@@ -64,7 +73,7 @@ class overlay {
       }
     };
     std::size_t next = 0;
-    for (const vertex root : detail::random_permutation(a_->num_vertices() + b_->num_vertices(), engine)) {
+    for (const vertex root : shuffled(a_->num_vertices() + b_->num_vertices(), engine)) {
       if (full()) break;
       add(root < a_->num_vertices() ? of_first(root) : of_second(root - static_cast<vertex>(a_->num_vertices())));
       for (; next < spots.size(); ++next) {
@@ -102,11 +111,11 @@ class overlay {
     for (std::size_t k = 0; k < n; ++k) {
       place.push_back(std::polar(std::sqrt(static_cast<double>(k)), 2.4 * static_cast<double>(k)));
     }
-    auto engine = detail::make_engine(0, 1);
+    std::mt19937_64 engine;
     const double first_step = std::pow(std::ranges::max(hops), 2);
     for (int round = 0; round < rounds; ++round) {
       const double step = first_step * std::pow(0.05 / first_step, round / (rounds - 1.0));
-      for (const std::size_t k : detail::random_permutation(n * n, engine)) {
+      for (const std::size_t k : shuffled(n * n, engine)) {
         if (k / n >= k % n) continue;
         const std::complex<double> gap = place[k / n] - place[k % n];
         const double length = std::max(std::sqrt(std::norm(gap)), 1e-9);

@@ -1,14 +1,16 @@
 #include "report/report.hpp"
 
+#include <algorithm>
 #include <array>
+#include <functional>
 #include <iomanip>
 #include <ostream>
 #include <sstream>
-#include <swanmatch/detail/base/sorting.hpp>
 #include <swanmatch/io/write_graphml.hpp>
 
 #include "report/assets.hpp"
 #include "report/drawing.hpp"
+#include "support/scores.hpp"
 
 namespace swanmatch::cli {
 namespace {
@@ -31,7 +33,8 @@ void write_cards(std::ostream& out, const outcome& done) {
   const compact_graph& b = done.b.graph;
   out << "<div class=cards>\n";
   card(done.result.map.size(), "pairs, from ", a.num_vertices(), " and ", b.num_vertices(), " vertices");
-  card(common_edges(a, b, done.result.map), "common edges, of ", a.num_edges(), " and ", b.num_edges());
+  card(common_edges(a, b, done.result.map), a.properties().directed ? "common arcs, of " : "common edges, of ",
+       counted_edges(a), " and ", counted_edges(b));
   if (const auto mean = done.mean_confidence()) card(chance_text(*mean), "mean confidence");
   if (done.has_verdict) {
     const double p = done.result.verdict.p_value;
@@ -113,6 +116,15 @@ void write_cells(std::ostream& out, std::string_view x, std::string_view y, doub
   out << "<tr><td>" << escaped_markup(x) << "<td>" << escaped_markup(y) << "<td>" << chance_text(chance) << "</tr>\n";
 }
 
+void write_layer_table(std::ostream& out, const outcome& done) {
+  if (done.result.layers.empty()) return;
+  out << "<h2>Layers</h2>\n<p>The layer of B to which each layer of A corresponds, and the share of its arcs on common "
+         "edges that have a copy there.</p>\n"
+         "<div class=scroll><table id=layers><thead><tr><th>In A<th>In B<th>Share<tbody>\n";
+  for (const layer_pair& pair : done.layers()) write_cells(out, pair.a, pair.b, pair.share);
+  out << "</table></div>\n";
+}
+
 void write_suspect_table(std::ostream& out, const outcome& done) {
   constexpr std::size_t most_rows = 1000;
   out << "<h2>Suspect vertices</h2>\n";
@@ -121,7 +133,8 @@ void write_suspect_table(std::ostream& out, const outcome& done) {
     return;
   }
   std::vector<suspect> suspects = done.suspects();
-  detail::sort_by_falling(suspects, [](const suspect& s) { return std::isnan(s.suspicion) ? 0 : s.suspicion; });
+  std::ranges::stable_sort(suspects, std::greater(),
+                           [](const suspect& s) { return std::isnan(s.suspicion) ? 0 : s.suspicion; });
   out << "<p>Vertices that probably have no sound partner, because they are corrupt, their partner is, or they have "
          "none: "
       << suspects.size() << ".";
@@ -170,6 +183,7 @@ void write_report(std::ostream& out, const outcome& done, const summary& found, 
   write_cards(out, done);
   write_graphs(out, done, origin);
   write_confidence(out, done);
+  write_layer_table(out, done);
   write_suspect_table(out, done);
   write_pair_table(out, done);
   out << "<h2>Summary</h2>\n<pre>" << escaped_markup(found.text()) << "</pre>\n"

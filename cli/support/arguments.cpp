@@ -118,6 +118,12 @@ option arguments::input(const std::string& names, std::string& path, const std::
   return add_path(names, path, help);
 }
 
+option arguments::inputs(const std::string& names, std::vector<std::string>& paths, const std::string& help) {
+  input_lists_.push_back(&paths);
+  const auto complaint = [](const std::string& path) { return path.empty() ? "the file name is empty" : ""; };
+  return option(app_->add_option(names, paths, help)->allow_extra_args(false)).check(complaint).value_name("FILE");
+}
+
 option arguments::output(const std::string& names, std::string& path, const std::string& help) {
   outputs_.push_back(&path);
   return add_path(names, path, help);
@@ -150,7 +156,12 @@ std::vector<std::string> arguments::declared() const {
   return names;
 }
 
-std::vector<std::string> arguments::inputs() const { return paths_in_use(inputs_); }
+std::vector<std::string> arguments::inputs() const {
+  std::vector<std::string> paths = paths_in_use(inputs_);
+  for (const auto* list : input_lists_) paths.insert(paths.end(), list->begin(), list->end());
+  return paths;
+}
+
 std::vector<std::string> arguments::outputs() const { return paths_in_use(outputs_); }
 std::string arguments::text(const std::string& name) const { return app_->get_option(name)->results().front(); }
 

@@ -73,6 +73,9 @@ class arguments {
   /// A file to read; "-" is standard input.
   option input(const std::string& names, std::string& path, const std::string& help);
 
+  /// Files to read, one each time that the option is given.
+  option inputs(const std::string& names, std::vector<std::string>& paths, const std::string& help);
+
   /// A file to write; "-" is standard output. Before the command runs, it is refused if it names an input or
   /// another output, or cannot be written.
   option output(const std::string& names, std::string& path, const std::string& help);
@@ -116,6 +119,7 @@ class arguments {
 
   CLI::App* app_;
   std::vector<const std::string*> inputs_;
+  std::vector<const std::vector<std::string>*> input_lists_;
   std::vector<const std::string*> outputs_;
 };
 

@@ -4,8 +4,13 @@
 
 #include <filesystem>
 #include <iostream>
+#include <sstream>
+#include <swanmatch/io/read_between.hpp>
+#include <swanmatch/io/read_features.hpp>
 #include <swanmatch/io/read_graph.hpp>
+#include <swanmatch/io/read_layers.hpp>
 #include <swanmatch/io/read_pairs.hpp>
+#include <swanmatch/io/read_text.hpp>
 #include <swanmatch/io/replace_file.hpp>
 #include <swanmatch/io/write_graphml.hpp>
 #include <swanmatch/io/write_table.hpp>
@@ -55,7 +60,7 @@ io::read_options table_options(const graph_flags& reading) {
 }
 
 void add_notes(summary& found, const std::string& path, const std::vector<std::string>& notes) {
-  for (const std::string& note : notes) found.note((path == "-" ? "standard input" : path) + ": " + note);
+  for (const std::string& note : notes) found.note(file_label(path) + ": " + note);
 }
 
 template <class Content>
@@ -72,15 +77,26 @@ bool is_json_object(std::string_view text) {
 
 matching load_pairs(const std::string& path, const named_graph& a, const named_graph& b, summary& found,
                     io::unknown_names policy, io::read_options options) {
-  io::detail::source_text source = io::detail::load_text(path, options);
-  if (is_json_object(source.text)) {
-    source = {.name = source.name + ", pair", .text = pairs_from_json(source.text, source.name)};
+  std::string name = file_label(path);
+  std::string text = io::read_text(path, options);
+  options.encoding.clear();
+  if (is_json_object(text)) {
+    text = pairs_from_json(text, name);
+    name += ", pair";
     options = {.header = false, .separator = '\t'};
   }
-  return noted(found, path, io::detail::parse_matching(source, a, b, policy, options));
+  std::istringstream in(std::move(text));
+  return noted(found, path, io::read_matching(in, name, a, b, policy, options));
+}
+
+io::read_options with_progress(io::read_options options) {
+  options.on_progress = show_progress;
+  return options;
 }
 
 }  // namespace
+
+std::string file_label(const std::string& path) { return path == "-" ? "standard input" : path; }
 
 void graph_flags::declare(arguments& args) {
   std::vector<io::graph_format> formats(io::graph_format_names.size());
@@ -98,23 +114,49 @@ void graph_flags::declare(arguments& args) {
   args.heading("Options");
 }
 
-named_graph graph_flags::read(const std::string& path) const {
-  io::read_options watched = options;
-  watched.on_progress = show_progress;
-  return io::read_graph(path, watched);
+named_graph graph_flags::read(const std::string& path) const { return io::read_graph(path, with_progress(options)); }
+
+named_graph graph_flags::load(const std::string& path, summary& found,
+                              const std::vector<std::string>& further_layers) const {
+  std::vector<fs::path> layers{path};
+  layers.insert(layers.end(), further_layers.begin(), further_layers.end());
+  named_graph g = further_layers.empty() ? read(path) : io::read_layers(layers, with_progress(options));
+  add_notes(found, path, g.facts.notes);
+  return g;
 }
 
-named_graph graph_flags::load(const std::string& path, summary& found) const {
-  named_graph g = read(path);
-  std::vector<std::string> notes = g.facts.notes;
-  if (g.facts.directed == true && !options.keep.directed) {
-    notes.emplace_back("the directions of its edges are ignored (match --directed uses them)");
-  }
-  if (g.facts.weighted && !options.keep.weighted) {
-    notes.emplace_back("the weights of its edges are ignored (match --weighted uses them)");
-  }
-  add_notes(found, path, notes);
-  return g;
+void load_evidence(const evidence_paths& paths, named_graph& a, named_graph& b, match_options& options, summary& found,
+                   const graph_flags& reading) {
+  const auto add_vertices = [&](const std::string& path, named_graph& g, const std::vector<std::string>& names) {
+    if (const std::size_t count = g.add_vertices(names); count > 0) {
+      add_notes(found, path,
+                {"vertices that it adds to " + std::string(&g == &a ? "A" : "B") +
+                 ", without edges there: " + std::to_string(count)});
+    }
+  };
+  const auto read_arcs = [&](const std::string& path, named_graph& from, named_graph& to) {
+    if (path.empty()) return io::named_arcs{};
+    io::read_options lenient = with_progress(reading.options);
+    lenient.keep = {};
+    io::named_arcs list = io::read_arcs(path, from, to, lenient);
+    add_notes(found, path, list.notes);
+    add_vertices(path, from, list.sources);
+    add_vertices(path, to, list.targets);
+    return list;
+  };
+  const auto read_features = [&](const std::string& path, named_graph& g) {
+    if (path.empty()) return io::named_features{};
+    io::named_features rows = io::read_features(path, g, table_options(reading));
+    add_notes(found, path, rows.notes);
+    add_vertices(path, g, rows.vertices);
+    return rows;
+  };
+  io::named_arcs ab = read_arcs(paths.ab, a, b);
+  io::named_arcs ba = read_arcs(paths.ba, b, a);
+  if (paths.ab.empty()) ab = ba.reversed();
+  if (paths.ba.empty()) ba = ab.reversed();
+  options.features = {read_features(paths.features_a, a).of(a), read_features(paths.features_b, b).of(b)};
+  options.between = io::between(a, b, ab, ba);
 }
 
 matching load_seeds(const std::string& path, const named_graph& a, const named_graph& b, summary& found,

@@ -8,6 +8,7 @@
 #include <string>
 #include <swanmatch/graph/matching.hpp>
 #include <swanmatch/io/named_graph.hpp>
+#include <swanmatch/match_options.hpp>
 #include <vector>
 
 #include "support/arguments.hpp"
@@ -21,15 +22,32 @@ using io::named_graph;
 struct graph_flags {
   io::read_options options{};
 
-  /// --format, --header and the like. Set `options.keep` for a graph's directions or weights.
+  /// --format, --header and the like.
   void declare(arguments& args);
 
   /// Reads a graph.
   [[nodiscard]] named_graph read(const std::string& path) const;
 
-  /// Reads a graph, and notes in `found` whatever was dropped or skipped.
-  [[nodiscard]] named_graph load(const std::string& path, summary& found) const;
+  /// Reads a graph, with a file for each of its `further_layers`, and notes in `found` what was skipped or assumed.
+  [[nodiscard]] named_graph load(const std::string& path, summary& found,
+                                 const std::vector<std::string>& further_layers = {}) const;
 };
+
+/// What messages call a file.
+[[nodiscard]] std::string file_label(const std::string& path);
+
+/// The files that can name vertices without edges. Each may be left empty.
+struct evidence_paths {
+  std::string features_a{};
+  std::string features_b{};
+  std::string ab{};
+  std::string ba{};
+};
+
+/// Fills in `options.features` and `options.between`. A vertex that only these files name is added to its graph, which
+/// renumbers the others, so this comes before any other file that names vertices.
+void load_evidence(const evidence_paths& paths, named_graph& a, named_graph& b, match_options& options, summary& found,
+                   const graph_flags& reading);
 
 // Each of these three reads rows of two names, or the JSON of `match -o`.
 

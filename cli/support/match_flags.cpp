@@ -30,8 +30,10 @@ void match_flags::declare(arguments& args) {
   args.input("--labels-b", second_labels_path, "The same for B");
   args.flag("--labels-must-agree", options.labels.must_agree, "Partners always share their label");
   args.input("--start", start_path, "A guess, kept unless something better is found");
-  args.flag("--directed", demanded.directed, "Use the directions of the edges");
-  args.flag("--weighted", demanded.weighted, "Use the weights of the edges");
+  args.input("--features-a", evidence.features_a, "Rows of a vertex of A and numbers. What they mean is learned");
+  args.input("--features-b", evidence.features_b, "The same for B, whose columns may differ");
+  args.input("--ab", evidence.ab, "Arcs from vertices of A to vertices of B, as between the halves of a brain");
+  args.input("--ba", evidence.ba, "The arcs from B to A. Undirected graphs need only one of the two");
   args.heading("What you want");
   args.add("--objective", objective, "likelihood (default: most pairs right), or ec or s3 (most structure conserved)")
       .choices({"likelihood", "ec", "s3"});
@@ -48,13 +50,20 @@ void match_flags::check(const arguments& args) {
   if (!args.given("--seeds")) args.refuse({"--seed-error"}, "needs --seeds");
   if (!args.given("--labels-a")) args.refuse({"--labels-b", "--labels-must-agree"}, "needs --labels-a");
   if (!args.given("--labels-b")) args.refuse({"--labels-a"}, "needs --labels-b");
+  if (!args.given("--features-a")) args.refuse({"--features-b"}, "needs --features-a");
+  if (!args.given("--features-b")) args.refuse({"--features-a"}, "needs --features-b");
 }
 
-match_options match_flags::load(const named_graph& a, const named_graph& b, const graph_flags& reading,
-                                summary& found) const {
+match_options match_flags::load(named_graph& a, named_graph& b, const graph_flags& reading, summary& found) const {
   match_options loaded = options;
-  if (demanded.directed) loaded.directed = true;
-  if (demanded.weighted) loaded.weighted = true;
+  const arc_properties used = a.graph.properties();
+  loaded.directed = used.directed;
+  loaded.weighted = used.weighted;
+  loaded.layered = used.layered;
+  if (used.directed && evidence.ab.empty() != evidence.ba.empty()) {
+    throw usage_error("directed graphs need both --ab and --ba");
+  }
+  load_evidence(evidence, a, b, loaded, found, reading);
   if (objective == "ec") loaded.objective = match_objective::ec;
   if (objective == "s3") loaded.objective = match_objective::s3;
   if (memory) loaded.memory_limit = static_cast<std::size_t>(*memory);

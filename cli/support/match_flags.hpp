@@ -10,7 +10,7 @@ namespace swanmatch::cli {
 
 struct match_flags {
   match_options options{};  ///< Those that need no file.
-  arc_properties demanded{};
+  evidence_paths evidence{};
   std::string seeds_path{};
   std::string prior_path{};
   std::string start_path{};
@@ -24,9 +24,8 @@ struct match_flags {
   /// \throws usage_error if an option lacks another that it needs.
   static void check(const arguments& args);
 
-  /// Reads the files.
-  [[nodiscard]] match_options load(const named_graph& a, const named_graph& b, const graph_flags& reading,
-                                   summary& found) const;
+  /// Reads the files. They may add vertices to the graphs.
+  [[nodiscard]] match_options load(named_graph& a, named_graph& b, const graph_flags& reading, summary& found) const;
 };
 
 }  // namespace swanmatch::cli

@@ -14,7 +14,8 @@
 ///
 /// Every method takes --seed, --threads and the files. Any other option that it neither uses nor declares is
 /// refused. Of the result it fills in `map`, `stopped`, and only what else it knows: an empty `confidence`
-/// means that it has none. A method that uses --level gives a verdict, a confidence and rates.
+/// means that it has none. A method that uses --level gives a verdict, a confidence and rates. Its graphs have
+/// layers; those of any method have directions only if it uses --directed, and weights only if it uses --weighted.
 
 #include <functional>
 #include <map>

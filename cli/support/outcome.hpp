@@ -18,6 +18,13 @@ struct suspect {
   double suspicion;  ///< NaN from a method that gives none.
 };
 
+/// A layer of the first graph, that of the second to which it corresponds, and the share of its arcs that agree.
+struct layer_pair {
+  std::string_view a;
+  std::string_view b;
+  double share;
+};
+
 struct outcome {
   static constexpr double unknown = std::numeric_limits<double>::quiet_NaN();
 
@@ -56,6 +63,15 @@ struct outcome {
     };
     add("a", a, result.map.partners(), result.first_suspicion);
     add("b", b, result.map.preimages(), result.second_suspicion);
+    return list;
+  }
+
+  [[nodiscard]] std::vector<layer_pair> layers() const {
+    std::vector<layer_pair> list;
+    list.reserve(result.layers.size());
+    for (const auto [first, second, share] : result.layers) {
+      list.push_back({a.graph.layer_names().at(first), b.graph.layer_names().at(second), share});
+    }
     return list;
   }
 

@@ -8,6 +8,10 @@
 #include <iostream>
 #include <thread>
 
+#ifdef SWANMATCH_USE_TBB
+#include <tbb/global_control.h>
+#endif
+
 namespace swanmatch::cli {
 namespace {
 
@@ -25,11 +29,25 @@ interrupt_state& interrupts() {
 
 std::atomic<bool> bar_is_drawn = false;
 
+/// For the rest of the process, so that it also holds for reading and sampling.
+void limit_threads([[maybe_unused]] unsigned threads) {
+#ifdef SWANMATCH_USE_TBB
+  static const tbb::global_control limit(tbb::global_control::max_allowed_parallelism,
+                                         std::clamp(threads, 1U, std::max(std::thread::hardware_concurrency(), 1U)));
+#endif
+}
+
 }  // namespace
 
 void run_flags::declare(arguments& args) {
   args.seed(seed);
-  args.add("--threads", threads, "At most this many threads (default: every core)").value_name("N").between(1, 65536);
+  const auto parse = [this](const std::string& text) {
+    parse_value(text, threads.emplace());
+    limit_threads(*threads);
+  };
+  args.add_parsed("--threads", parse, "At most this many threads (default: every core)")
+      .value_name("N")
+      .between(1, 65536);
 }
 
 void run_flags::declare_time_limit(arguments& args) {

@@ -73,7 +73,8 @@ class Sanitize(GraphFiles):
         self.call("sanitize w x --fraction 0.5 --moves moves")
         moves = dict(self.table("moves"))
         self.assertEqual({(moves[u], moves[v], weight) for u, v, weight in arcs}, set(self.table("x")))
-        self.refused("sanitize - x", 2, "pipe", input=self.read("w"))
+        self.call("sanitize - y --fraction 0", input=self.read("w"))
+        self.assertEqual(set(arcs), set(self.table("y")))
 
 
 if __name__ == "__main__":

@@ -38,7 +38,7 @@ class Commands(ToolTest):
         found = self.summary("info -", input="# Directed\na b 2\nb a 1\nb b 1\n# vertex: c\n")
         del found["notes"]
         self.assertEqual(found, {"vertices": 3, "edges": 1, "format": "edge-list", "directed": True, "weighted": True,
-                                 "isolated": 1, "loops": 1, "merged": 1})
+                                 "layers": 0, "layer_names": [], "isolated": 1, "loops": 1, "merged": 1})
 
     def test_score(self):
         self.write("a", "a b\nb c\nc d\n# vertex: e\n")

@@ -34,12 +34,6 @@ class Match(ToolTest):
         self.write("c.sif", lines((u, "pp", v) for u, v in cycle[5:] + cycle[:5]))
         self.assertEqual(self.rows("match a a --seed 3"), self.rows("match c.csv c.sif --seed 3 --threads 1"))
 
-    def test_dropped_directions_and_weights_are_reported(self):
-        self.write("a", "% asym posweighted\n1 2 5\n2 3 1\n")
-        self.assertRegex(self.call("match a a").stderr, "(?s)directions of its edges are ignored.*weights of its edges")
-        self.assertNotIn("ignored", self.call("match a a --directed --weighted").stderr)
-        self.refused("match a b --weighted", 1, "b: weights were asked for")
-
     def test_seeds(self):
         self.write("a", "a b\nb c\n")
         self.write("b", "x y\ny z\n")

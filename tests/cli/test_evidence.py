@@ -1,0 +1,60 @@
+"""Directions, weights, layers, features and arcs between the graphs, from the files to the summary."""
+
+import unittest
+
+from tool import ToolTest
+
+
+class ChoiceTest(ToolTest):
+    def test_all_that_both_files_carry_is_used_unless_turned_off(self):
+        self.write("a", "# Directed\nsource,target,weight,layer\np,q,2,x\nq,r,-1,y\n")
+        self.assertEqual(self.summary("match a a")["used"], ["directions", "weights", "layers"])
+        self.assertEqual(self.summary("test a a --unweighted")["used"], ["directions", "layers"])
+        self.assertEqual(self.summary("match a a --undirected --no-layers")["used"], ["weights"])
+        self.assertEqual(self.summary("info a")["layer_names"], ["x", "y"])
+        self.refused("match a a --directed --undirected", 2, "--undirected does not go with --directed")
+
+    def test_what_one_file_or_the_method_lacks_is_ignored_with_a_note(self):
+        self.write("a", "% asym posweighted\n1 2 5\n2 3 1\n")
+        found = self.summary("match a b")
+        self.assertEqual(found["used"], [])
+        self.assertRegex(" ".join(found["notes"]), "directions of a are ignored.*--directed.*weights of a are ignored")
+        self.assertEqual(self.summary("match a b --directed")["used"], ["directions"])
+        self.refused("match a b --weighted", 1, "b: weights were asked for")
+        self.assertIn("--method swans cannot use them", self.call("match a a --method swans").stderr)
+        self.refused("match a a --method swans --directed", 2, "cannot use --directed")
+        self.assertIn("weights", self.summary("match a a --method faq")["used"])
+
+    def test_a_lone_layer_meets_its_like_among_several(self):
+        self.write("a.sif", "p pp q\nq pp r\n")
+        self.write("b.sif", "p pp q\nq pd r\n")
+        self.assertEqual(self.summary("match a.sif b.sif")["used"], ["layers"])
+        self.assertEqual(self.summary("match a.sif a.sif")["used"], [])
+
+    def test_options_that_need_another(self):
+        self.refused("match a b --features-a truth", 2, "needs --features-b")
+        self.refused("match a b --directed --ab truth", 2, "need both --ab and --ba")
+        self.refused("match a b --ba truth", 1, "swapped")
+        self.refused("match a b --layer-a truth -o truth", 2, "would overwrite an input")
+        self.refused("sample x y --layer-noise 0.1", 2, "needs --layers")
+        self.refused("sample x y --reversal 0.1", 2, "needs --directed")
+
+    def test_a_vertex_that_only_the_evidence_names_joins_its_graph(self):
+        self.write("ab", "a0 b1\nlone b2\n")
+        self.write("fa", "a0 1\nother 2\n")
+        self.write("fb", "b0 1\n")
+        found = self.summary("match a b --ab ab --features-a fa --features-b fb --truth truth")
+        self.assertEqual((found["a"]["vertices"], found["b"]["vertices"]), (self.SIZE + 2, self.SIZE))
+        self.assertEqual((found["used"], found["accuracy"]), (["features", "arcs between"], 1))
+
+    def test_samples_copies_and_attacks_keep_what_the_edges_carry(self):
+        self.call("sample x y -n 50 --directed --weight-correlation 0.9 --layers 3")
+        self.call("sample p q.graphml --from x --drop 0.1 --add 0.1")
+        self.call("corrupt x --fraction 0.2 --out-a bad.csv")
+        for name in ("y", "q.graphml", "bad.csv"):
+            found = self.summary("info " + name)
+            self.assertEqual([found[key] for key in ("directed", "weighted", "layers")], [True, True, 3])
+
+
+if __name__ == "__main__":
+    unittest.main()
