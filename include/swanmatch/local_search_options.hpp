@@ -5,6 +5,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <functional>
+#include <optional>
 #include <swanmatch/graph/matching.hpp>
 #include <swanmatch/run_control.hpp>
 #include <vector>
@@ -20,6 +21,8 @@ enum class overlap_objective : std::uint8_t {
 /// The options of improve_overlap.
 struct local_search_options {
   overlap_objective objective = overlap_objective::ec;
+  /// Whether to count arcs, as in common_edges(): by default, if both graphs are directed compact graphs.
+  std::optional<bool> directed{};
   std::vector<vertex_pair> fixed{};  ///< Pairs that hold. They replace those of the start that are in their way.
   /// If given, only pairs that it accepts are made; those of the start may stay. Several threads call it at once.
   std::function<bool(vertex, vertex)> allowed{};
@@ -35,7 +38,7 @@ struct local_search_options {
 /// What improve_overlap returns.
 struct local_search_result {
   matching map{};
-  std::size_t common_edges = 0;
+  std::size_t common_edges = 0;  ///< Arcs, if those were counted.
   stop_reason stopped = stop_reason::converged;
 };
 

@@ -1,6 +1,8 @@
 #include <algorithm>
 #include <catch2/catch.hpp>
 #include <cmath>
+#include <string>
+#include <swanmatch/adaptors/eigen.hpp>
 #include <swanmatch/baselines/canonical_labelling.hpp>
 #include <swanmatch/baselines/degree_profile.hpp>
 #include <swanmatch/baselines/faq.hpp>
@@ -46,14 +48,19 @@ TEST_CASE("the auction agrees with the sparse solver, cold and warm") {
 /// Jacobi's rotations. Gives the eigenvalues, and leaves the eigenvectors, each times its sum, in the rows of `out`.
 std::vector<double> weighted_spectrum(const compact_graph& g, bool centre, table& out) {
   const std::size_t n = g.num_vertices();
-  const double p = 2 * static_cast<double>(g.num_edges()) / static_cast<double>(n * (n - 1));
-  const double scale = std::sqrt(static_cast<double>(n) * p * (1 - p));
-  table m(n, std::vector<double>(n, centre ? -p / scale : 0));
+  table m = oracles::adjacency(g);
+  double mean = 0;
+  double squares = 0;
+  for (const auto& row : m) {
+    mean += std::accumulate(row.begin(), row.end(), 0.0) / static_cast<double>(n * (n - 1));
+    squares += std::inner_product(row.begin(), row.end(), row.begin(), 0.0) / static_cast<double>(n * (n - 1));
+  }
+  const double scale = std::sqrt(static_cast<double>(n) * (squares - mean * mean));
   out.assign(n, std::vector<double>(n));
   for (std::size_t i = 0; i < n; ++i) {
     out[i][i] = 1;
+    for (double& x : m[i]) x = (x - (centre ? mean : 0)) / scale;
     m[i][i] = 0;
-    for (const vertex j : g.neighbors(i)) m[i][j] += 1 / scale;
   }
   for (std::size_t turn = 0; turn < 8 * n * n; ++turn) {
     const std::size_t i = turn / n % n;
@@ -100,8 +107,10 @@ table grampa_formula(const detail::baseline_frame& frame, const grampa_options& 
 TEST_CASE("GRAMPA's similarity is that of the full spectra") {
   const grampa_options options{.eta = GENERATE(0.2, 1.0), .centre = GENERATE(false, true)};
   // Leaves of one hub repeat an eigenvalue, and the hub's own stands far out: both cost a basis its orthogonality.
-  const bool hub = GENERATE(false, true);
+  const auto kind = GENERATE(as<std::string>{}, "plain", "hub", "weighted");
+  const bool hub = kind == "hub";
   const auto sample = [&](vertex size, double density, std::uint64_t seed) {
+    if (kind == "weighted") return oracles::random_arcs(size, 3 * density, {.weighted = true}, seed);
     auto edges = sample_erdos_renyi(hub ? size - 15 : size, density, seed).edges();
     for (vertex v = 10; hub && v < size; ++v) edges.push_back({0, v});
     return compact_graph(size, edges);
@@ -180,11 +189,13 @@ struct plain_faq {
   const detail::baseline_frame* frame;
 
   [[nodiscard]] table gradient(const table& p) const {
+    const table a = oracles::adjacency(frame->first());
+    const table b = oracles::adjacency(frame->second());
     table g(p.size(), std::vector<double>(p[0].size()));
     for (std::size_t i = 0; i < g.size(); ++i) {
       for (std::size_t j = 0; j < g[i].size(); ++j) {
-        for (const vertex k : frame->first().neighbors(i)) {
-          for (const vertex l : frame->second().neighbors(j)) g[i][j] += p[k][l];
+        for (std::size_t k = 0; k < a.size(); ++k) {
+          for (std::size_t l = 0; l < b.size(); ++l) g[i][j] += p[k][l] * (a[i][k] * b[j][l] + a[k][i] * b[l][j]) / 2;
         }
       }
     }
@@ -218,7 +229,10 @@ TEST_CASE("FAQ takes the steps of Frank and Wolfe") {
   const vertex seeds = GENERATE(0U, 4U);
   matching fixed(24, 29);
   for (vertex v = 0; v < seeds; ++v) fixed.add(v, v + 1);
-  const detail::baseline_frame frame(sample_erdos_renyi(24, 0.3, 7), sample_erdos_renyi(29, 0.3, 8), fixed, 0);
+  const arc_properties kept{.directed = GENERATE(false, true), .weighted = GENERATE(false, true)};
+  const double density = GENERATE(0.025, 0.3);  // The first walks lists, and the second strips or bits.
+  const detail::baseline_frame frame(oracles::random_arcs(24, 0.3, kept, 7), oracles::random_arcs(29, density, kept, 8),
+                                     fixed, 0);
   table p(24, std::vector<double>(29));
   for (const auto [i, j] : frame.extend().pairs()) p[i][j] = 1;
   for (std::size_t i = 0; i < frame.rows(); ++i) {
@@ -227,11 +241,11 @@ TEST_CASE("FAQ takes the steps of Frank and Wolfe") {
   const plain_faq plain{&frame};
   detail::frank_wolfe ascent(frame);
   for (int step = 0; step < 8; ++step) {
-    CAPTURE(seeds, step);
+    CAPTURE(seeds, kept.directed, kept.weighted, density, step);
     const table gradient = plain.gradient(p);
     std::vector<scored_pair> pairs;
     for (vertex i = 0; i < frame.rows(); ++i) {
-      for (vertex j = 0; j < frame.columns(); ++j) pairs.push_back({i, j, gradient[i][j] + 1});
+      for (vertex j = 0; j < frame.columns(); ++j) pairs.push_back({i, j, gradient[i][j] + 100});
     }
     const matching best = optimal_assignment(frame.rows(), frame.columns(), pairs);
     const double length = ascent.step(detail::run_monitor());
@@ -258,6 +272,22 @@ TEST_CASE("every baseline recovers a relabelled copy, alike at any thread count"
     CHECK(accuracy(results[k].map, truth) > 0.98);
     CHECK(results[k].map == serial[k].map);
   }
+}
+
+TEST_CASE("FAQ and GRAMPA match complete graphs by their weights, in any unit and of any type") {
+  const auto a = oracles::random_arcs(50, 1, {.weighted = true}, 1);
+  auto engine = detail::make_engine(2);
+  const auto truth = matching::from_partners(detail::random_permutation(50, engine), 50);
+  const double unit = GENERATE(1.0, 1e30);
+  Eigen::MatrixXd first = Eigen::MatrixXd::Zero(50, 50);
+  Eigen::MatrixXd second = first;
+  for (const arc& e : a.arcs()) {
+    first(e.from, e.to) = first(e.to, e.from) = unit * e.weight;
+    second(truth[e.from], truth[e.to]) = second(truth[e.to], truth[e.from]) = unit * e.weight;
+  }
+  CHECK(match_faq(first, second).map == truth);
+  CHECK(match_grampa(first, second).map == truth);
+  CHECK(accuracy(match_faq(to_compact(first), second).map, truth) < 0.2);
 }
 
 TEST_CASE("seeds and refinement help") {

@@ -54,6 +54,21 @@ std::size_t unaided(const compact_graph& a, const compact_graph& b, Arguments...
   return detail::exact::branch_and_bound(problem, problem.root(), {}).run(detail::run_monitor()).value;
 }
 
+TEST_CASE("the most common arcs are those of brute force") {
+  for (std::uint64_t seed = 0; seed < 72; ++seed) {
+    const auto a = oracles::random_arcs(2 + (seed % 5), 0.5, {.directed = true}, seed);
+    const auto b = oracles::random_arcs(1 + (seed % 6), 0.4, {.directed = true}, seed + 1000);
+    std::size_t most = 0;
+    oracles::for_each_full_matching(a.num_vertices(), b.num_vertices(), [&](const matching& map) {
+      most = std::max(most, oracles::common_arcs(a, b, map));
+    });
+    CAPTURE(seed);
+    const exact_result best = exact_max_overlap(a, b);
+    CHECK((best.optimal && best.value == most && oracles::common_arcs(a, b, best.map) == most));
+    CHECK(unaided<detail::exact::overlap_problem>(a, b, true) == most);
+  }
+}
+
 TEST_CASE("the exact estimators agree with brute force") {
   for (std::uint64_t seed = 0; seed < 243; ++seed) {
     const double density = 0.3 + (0.1 * static_cast<double>(seed % 7));
@@ -67,7 +82,7 @@ TEST_CASE("the exact estimators agree with brute force") {
     CHECK((best.optimal && best.value == edges && best.bound == edges));
     CHECK(common_edges(a, b, best.map) == edges);
     CHECK(best.map.size() == std::min(a.num_vertices(), b.num_vertices()));
-    CHECK(unaided<detail::exact::overlap_problem>(a, b) == edges);
+    CHECK(unaided<detail::exact::overlap_problem>(a, b, false) == edges);
 
     const exact_result largest = exact_k_core(a, b, k, {.seed = seed});
     CHECK((largest.optimal && largest.value == core && largest.map.size() == core));
@@ -80,7 +95,7 @@ TEST_CASE("the search alone finds what annealing finds, beyond the reach of brut
   for (std::uint64_t seed = 0; seed < 12; ++seed) {
     CAPTURE(seed);
     const auto [a, b, truth] = sample_correlated({12, 0.45, 0.8}, seed);
-    CHECK(unaided<detail::exact::overlap_problem>(a, b) == exact_max_overlap(a, b).value);
+    CHECK(unaided<detail::exact::overlap_problem>(a, b, false) == exact_max_overlap(a, b).value);
     CHECK(unaided<detail::exact::core_problem>(a, b, 3) == exact_k_core(a, b, 3).value);
   }
 }

@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <catch2/catch.hpp>
+#include <swanmatch/estimators/max_overlap.hpp>
 #include <swanmatch/methods/local_search.hpp>
 
 #include "oracles.hpp"
@@ -13,16 +14,17 @@ TEST_CASE("the gain of a move is the change in the score") {
   const auto objective = GENERATE(overlap_objective::ec, overlap_objective::s3);
   const bool indexed = GENERATE(false, true);
   const std::size_t rows = GENERATE(9, 14);
-  const compact_graph a = sample_erdos_renyi(rows, 0.4, 1);
-  const compact_graph b = sample_erdos_renyi(12, 0.5, 2);
+  const bool directed = GENERATE(false, true);
+  const compact_graph a = oracles::random_arcs(rows, 0.4, {.directed = directed}, 1);
+  const compact_graph b = oracles::random_arcs(12, 0.5, {.directed = directed}, 2);
   const local_search_options options{.objective = objective, .bonuses = {{1, 2, 0.75}, {3, 3, -2}, {1, 2, 0.5}}};
   const auto worth = [&](const matching& map) {
-    return static_cast<double>(common_edges(a, b, map)) + (map[1] == 2 ? 1.25 : 0) + (map[3] == 3 ? -2 : 0);
+    return static_cast<double>(oracles::common_arcs(a, b, map)) + (map[1] == 2 ? 1.25 : 0) + (map[3] == 3 ? -2 : 0);
   };
   const auto cost = [&](const matching& map) {
     const auto induced = std::ranges::count_if(
-        b.edges(), [&](edge e) { return map.preimage(e.u) != unmatched && map.preimage(e.v) != unmatched; });
-    return objective == overlap_objective::ec ? 1 : static_cast<double>(a.num_edges()) + static_cast<double>(induced);
+        b.arcs(), [&](arc e) { return map.preimage(e.from) != unmatched && map.preimage(e.to) != unmatched; });
+    return objective == overlap_objective::ec ? 1 : static_cast<double>(std::ssize(a.arcs()) + induced);
   };
   detail::overlap_state state(a, b, matching(rows, 12), options);
   if (indexed) state.index_edges();
@@ -74,6 +76,53 @@ TEST_CASE("the search mends a start that is half wrong, alike at any thread coun
   CHECK(result.common_edges == common_edges(a, b, result.map));
   CHECK(result.stopped == stop_reason::converged);
   CHECK(improve_overlap(a, b, start, {.annealing_sweeps = sweeps, .control = {.threads = 1}}).map == result.map);
+}
+
+TEST_CASE("arcs are counted when both graphs have directions, or on request") {
+  const compact_graph out_star(3, std::vector<arc>{{0, 1}, {0, 2}}, {.directed = true});
+  const compact_graph in_star(3, std::vector<arc>{{1, 0}, {2, 0}}, {.directed = true});
+  const matching same(3, 3, {{0, 0}, {1, 1}, {2, 2}});
+  CHECK(common_edges(out_star, in_star, same) == 0);
+  CHECK(common_edges(out_star, in_star, same, false) == 2);
+  CHECK(common_edges(out_star, compact_graph(3, in_star.edges()), same) == 2);
+  const auto best = improve_overlap(out_star, in_star, same, {.annealing_sweeps = 100});
+  CHECK(best.common_edges == 1);
+  CHECK(conservation(out_star, in_star, best.map).s3 == Approx(1.0 / 3));
+  CHECK(improve_overlap(out_star, in_star, same, {.directed = false}).common_edges == 2);
+
+  const std::vector<std::vector<vertex>> out_lists{{1, 2}, {}, {}};
+  const std::vector<std::vector<vertex>> in_lists{{}, {0}, {0}};
+  CHECK(common_edges(out_lists, in_lists, same) == 2);
+  CHECK(common_edges(out_lists, in_lists, same, true) == 0);
+  CHECK(estimate_max_overlap(out_lists, in_lists, same).common_edges == 2);
+  CHECK(estimate_max_overlap(out_lists, in_lists, same, {.directed = true}).common_edges == 1);
+}
+
+TEST_CASE("the scores of a directed pair equal counts by plain loops") {
+  const auto a = oracles::random_arcs(12, 0.5, {.directed = true}, 1);
+  const auto b = oracles::random_arcs(15, 0.4, {.directed = true}, 2);
+  matching map(12, 15);
+  for (vertex u = 0; u < 10; ++u) map.add(u, u + 5);
+  const auto common = static_cast<double>(oracles::common_arcs(a, b, map));
+  const auto own = static_cast<double>(a.arcs().size());
+  const auto induced =
+      static_cast<double>(std::ranges::count_if(b.arcs(), [](arc e) { return e.from >= 5 && e.to >= 5; }));
+  const conservation_scores scores = conservation(a, b, map);
+  CHECK(scores.ec == Approx(common / own));
+  CHECK(scores.ics == Approx(common / induced));
+  CHECK(scores.s3 == Approx(common / (own + induced - common)));
+}
+
+TEST_CASE("the ascent mends a matching of dense graphs that only their directions tell apart") {
+  auto engine = detail::make_engine(1);
+  std::vector<arc> games;
+  for (vertex u = 0; u < 60; ++u) {
+    for (vertex v = 0; v < u; ++v) games.push_back(engine() % 2 == 0 ? arc{u, v} : arc{v, u});
+  }
+  const compact_graph tournament(60, games, {.directed = true});
+  const auto truth = matching::from_partners(detail::random_permutation(60, engine), 60);
+  const auto copy = tournament.relabelled(truth.partners());
+  CHECK(improve_overlap(tournament, copy, oracles::partly_wrong(truth, 0.4, 2)).map == truth);
 }
 
 TEST_CASE("fixed pairs hold, vetoes are obeyed and bonuses count") {

@@ -11,6 +11,7 @@ namespace oracles {
 
 using swanmatch::compact_graph;
 using swanmatch::matching;
+using swanmatch::unmatched;
 using swanmatch::vertex;
 
 /// Visits every matching that extends `map` from vertex `next` on and leaves out at most `skips` first vertices.
@@ -42,6 +43,39 @@ inline compact_graph grid(vertex rows, vertex columns) {
     if (v >= columns) edges.push_back({v - columns, v});
   }
   return {std::size_t{rows} * columns, edges};
+}
+
+/// A dense matrix of a graph's arcs. An edge without direction is entered both ways.
+inline std::vector<std::vector<double>> adjacency(const compact_graph& g) {
+  std::vector entries(g.num_vertices(), std::vector<double>(g.num_vertices()));
+  for (const swanmatch::arc& e : g.arcs()) {
+    entries[e.from][e.to] = e.weight;
+    if (!g.properties().directed) entries[e.to][e.from] = e.weight;
+  }
+  return entries;
+}
+
+/// Each arc is drawn with chance `density`, and a weight from −0.5 to 1.5.
+inline compact_graph random_arcs(std::size_t size, double density, swanmatch::arc_properties kept, std::uint64_t seed) {
+  auto engine = swanmatch::detail::make_engine(seed);
+  std::vector<swanmatch::arc> arcs;
+  for (vertex u = 0; u < size; ++u) {
+    for (vertex v = kept.directed ? 0 : u; v < size; ++v) {
+      const auto weight = static_cast<float>(2 * swanmatch::detail::uniform_unit(engine) - 0.5);
+      if (u != v && swanmatch::detail::uniform_unit(engine) < density) arcs.push_back({u, v, weight});
+    }
+  }
+  return {size, arcs, kept};
+}
+
+/// The arcs of `a` that `map` carries onto arcs of `b`, or the edges if they have no directions.
+inline std::size_t common_arcs(const compact_graph& a, const compact_graph& b, const matching& map) {
+  const auto second = adjacency(b);
+  std::size_t count = 0;
+  for (const swanmatch::arc& e : a.arcs()) {
+    count += map[e.from] != unmatched && map[e.to] != unmatched && second[map[e.from]][map[e.to]] != 0 ? 1 : 0;
+  }
+  return count;
 }
 
 /// A share of the true pairs; the other vertices get partners at random.

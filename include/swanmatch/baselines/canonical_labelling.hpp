@@ -7,11 +7,13 @@
 #include <cstddef>
 #include <cstdint>
 #include <optional>
-#include <swanmatch/baselines/detail/frame.hpp>
+#include <swanmatch/baselines/detail/quadratic_form.hpp>
 #include <swanmatch/baselines/result.hpp>
 #include <swanmatch/detail/base/memory.hpp>
 #include <swanmatch/detail/graph/degree_order.hpp>
 #include <swanmatch/detail/graph/density.hpp>
+#include <swanmatch/detail/numeric/dense_assignment.hpp>
+#include <swanmatch/methods/detail/run_on_pair.hpp>
 #include <vector>
 
 namespace swanmatch {
@@ -45,18 +47,17 @@ inline lane_matrix signature_scores(const baseline_frame& frame) {
   Eigen::ArrayXf weights(static_cast<Eigen::Index>(frame.columns()));
   for (vertex j = 0; j < frame.columns(); ++j) weights[j] = anchors_beside(frame.second(), j, frame.columns());
   for (vertex i = 0; i < frame.rows(); ++i) scores.array(i) = weights + anchors_beside(frame.first(), i, frame.rows());
-  frame.mix_in_witnesses(scores, -1, 2, frame.extend());
+  quadratic_form(frame).mix_in(scores, -1, 2, frame.extend());
   return scores;
 }
 
 inline baseline_result run_canonical_labelling(const compact_graph& a, const compact_graph& b,
-                                               const canonical_labelling_options& options) {
+                                               const canonical_labelling_options& options, const run_monitor& monitor) {
   const std::size_t count = options.anchors.value_or(default_anchor_count(a, b));
   const std::size_t smaller = std::min(a.num_vertices(), b.num_vertices());
   require(count <= smaller, "there is no room for ", count, " anchors in a graph of ", smaller, " vertices");
   require_memory("the canonical labelling", baseline_frame::bytes(a.num_vertices() - count, b.num_vertices() - count),
                  options.memory_limit);
-  const run_monitor monitor(options.control);
   monitor.report("canonical labelling", 0);
   const matching first = number_by_degree(a, mix(options.seed, 1));
   const matching second = number_by_degree(b, mix(options.seed, 2));
@@ -77,8 +78,10 @@ inline baseline_result run_canonical_labelling(const compact_graph& a, const com
 /// \throws std::invalid_argument if there are more anchors than vertices, or the memory limit is too low.
 template <graph A, graph B>
 baseline_result match_canonical_labelling(const A& a, const B& b, const canonical_labelling_options& options = {}) {
-  return detail::with_threads(options.control.threads,
-                              [&] { return detail::run_canonical_labelling(to_compact(a), to_compact(b), options); });
+  const auto kernel = [&](const compact_graph& first, const compact_graph& second, const detail::run_monitor& monitor) {
+    return detail::run_canonical_labelling(first, second, options, monitor);
+  };
+  return detail::run_on_pair(a, b, options.control, kernel);
 }
 
 }  // namespace swanmatch

@@ -8,9 +8,11 @@
 #include <numeric>
 #include <optional>
 #include <span>
-#include <swanmatch/baselines/detail/frame.hpp>
+#include <swanmatch/baselines/detail/quadratic_form.hpp>
 #include <swanmatch/baselines/result.hpp>
 #include <swanmatch/detail/base/memory.hpp>
+#include <swanmatch/detail/numeric/dense_assignment.hpp>
+#include <swanmatch/methods/detail/run_on_pair.hpp>
 #include <utility>
 #include <vector>
 
@@ -77,13 +79,12 @@ inline lane_matrix profile_scores(const compact_graph& a, const compact_graph& b
 }
 
 inline baseline_result run_degree_profiles(const compact_graph& a, const compact_graph& b,
-                                           const degree_profile_options& options) {
+                                           const degree_profile_options& options, const run_monitor& monitor) {
   const auto levels = degree_levels(a, b);
   require_memory("matching by degree profiles",
                  baseline_frame::bytes(a.num_vertices(), b.num_vertices()) +
                      lane_matrix::real_bytes(levels.size(), a.num_vertices() + b.num_vertices()),
                  options.memory_limit);
-  const run_monitor monitor(options.control);
   const baseline_frame frame(a, b, options.seed);
   if (frame.rows() == 0) return {.map = frame.original()};
   monitor.report("degree profiles", 0);
@@ -94,7 +95,7 @@ inline baseline_result run_degree_profiles(const compact_graph& a, const compact
   bool settled = options.refinements == 0;
   for (; !settled && rounds < options.refinements && !monitor.interrupted(); ++rounds) {
     monitor.report("refinement", share(rounds, options.refinements));
-    frame.mix_in_witnesses(scores, 0, 1, assignment);
+    quadratic_form(frame).mix_in(scores, 0, 1, assignment);
     matching next = solver.solve(scores, monitor);
     if (monitor.interrupted()) break;
     settled = next == assignment;
@@ -114,8 +115,10 @@ inline baseline_result run_degree_profiles(const compact_graph& a, const compact
 /// \throws std::invalid_argument if the memory limit is too low.
 template <graph A, graph B>
 baseline_result match_degree_profiles(const A& a, const B& b, const degree_profile_options& options = {}) {
-  return detail::with_threads(options.control.threads,
-                              [&] { return detail::run_degree_profiles(to_compact(a), to_compact(b), options); });
+  const auto kernel = [&](const compact_graph& first, const compact_graph& second, const detail::run_monitor& monitor) {
+    return detail::run_degree_profiles(first, second, options, monitor);
+  };
+  return detail::run_on_pair(a, b, options.control, kernel);
 }
 
 }  // namespace swanmatch

@@ -6,12 +6,14 @@
 #include <cstddef>
 #include <cstdint>
 #include <optional>
-#include <swanmatch/baselines/detail/frame.hpp>
+#include <swanmatch/baselines/detail/quadratic_form.hpp>
 #include <swanmatch/baselines/result.hpp>
 #include <swanmatch/detail/base/memory.hpp>
 #include <swanmatch/detail/graph/completion.hpp>
+#include <swanmatch/detail/numeric/dense_assignment.hpp>
 #include <swanmatch/graph/metrics.hpp>
 #include <swanmatch/methods/assignment.hpp>
+#include <swanmatch/methods/detail/run_on_pair.hpp>
 #include <vector>
 
 namespace swanmatch {
@@ -28,25 +30,21 @@ struct faq_options {
 
 namespace detail {
 
-/// Frank–Wolfe ascent of f(P) = ½ ⟨P, A P B⟩. P is never stored: it is a mixture of the barycentre and of
-/// the corners that were visited. The gradient A P B is linear in P, so a step only mixes in that of a corner.
+/// Frank–Wolfe ascent of a quadratic_form. P is never stored: it is a mixture of the barycentre and of
+/// the corners that were visited. The gradient is linear in P, so a step only mixes in that of a corner.
 class frank_wolfe {
  public:
   explicit frank_wolfe(const baseline_frame& frame)
       : frame_(&frame),
+        form_(frame, frame.properties()),
         gradient_(frame.rows(), frame.columns()),
         solver_(frame.rows(), frame.columns()),
         flat_(1 / static_cast<double>(frame.columns())),
         square_norm_(static_cast<double>(frame.rows()) * flat_) {
-    const Eigen::ArrayXf row_degrees = free_degrees(frame.first(), frame.rows());
-    const Eigen::ArrayXf column_degrees = free_degrees(frame.second(), frame.columns());
-    frame.mix_in_witnesses(gradient_, 0, 1, frame.extend());
+    form_.mix_in(gradient_, 0, 1, frame.extend());
     const double to_seeds = flat_ * gradient_sum();
-    for (std::size_t i = 0; i < frame.rows(); ++i) {
-      gradient_.array(i) += column_degrees * (row_degrees[static_cast<Eigen::Index>(i)] * static_cast<float>(flat_));
-    }
-    value_ = static_cast<double>(common_edges(frame.first(), frame.second(), frame.extend())) +
-             ((to_seeds + (flat_ * gradient_sum())) / 2);
+    form_.add_barycentre(gradient_, static_cast<float>(flat_));
+    value_ = form_.value(frame.extend()) + ((to_seeds + (flat_ * gradient_sum())) / 2);
   }
 
   /// Moves to the best point on the way to the best corner, and gives the length of the step over √n.
@@ -60,7 +58,7 @@ class frank_wolfe {
       agreement += weight * static_cast<double>(overlap(visited, corner));
     }
     const matching whole = frame_->extend(corner);
-    const double rise = static_cast<double>(common_edges(frame_->first(), frame_->second(), whole)) - value_;
+    const double rise = form_.value(whole) - value_;
     const double curvature = rise - slope;
     double t = rise >= 0 ? 1 : 0;
     if (curvature < 0) t = std::clamp(slope / (-2 * curvature), 0.0, 1.0);
@@ -72,7 +70,7 @@ class frank_wolfe {
     for (auto& visited : corners_) visited.weight *= 1 - t;
     std::erase_if(corners_, [](const weighted_corner& visited) { return visited.weight == 0; });
     corners_.push_back({std::move(corner), t});
-    frame_->mix_in_witnesses(gradient_, static_cast<float>(1 - t), static_cast<float>(t), whole);
+    form_.mix_in(gradient_, static_cast<float>(1 - t), static_cast<float>(t), whole);
     return length;
   }
 
@@ -97,14 +95,6 @@ class frank_wolfe {
     double weight = 0;
   };
 
-  static Eigen::ArrayXf free_degrees(const compact_graph& g, std::size_t free) {
-    Eigen::ArrayXf degrees(static_cast<Eigen::Index>(free));
-    for (vertex v = 0; v < free; ++v) {
-      degrees[v] = static_cast<float>(std::ranges::lower_bound(g.neighbors(v), free) - g.neighbors(v).begin());
-    }
-    return degrees;
-  }
-
   [[nodiscard]] double gradient_sum() const {
     return parallel_sum<double>(gradient_.rows(), 64, [&](std::size_t i) { return gradient_.array(i).sum(); });
   }
@@ -116,6 +106,7 @@ class frank_wolfe {
   }
 
   const baseline_frame* frame_;
+  quadratic_form form_;
   lane_matrix gradient_;
   dense_assignment solver_;
   std::vector<weighted_corner> corners_;
@@ -124,13 +115,13 @@ class frank_wolfe {
   double value_ = 0;
 };
 
-inline baseline_result run_faq(const compact_graph& a, const compact_graph& b, const faq_options& options) {
+inline baseline_result run_faq(const compact_graph& a, const compact_graph& b, const faq_options& options,
+                               const run_monitor& monitor) {
   require(options.max_iterations > 0, "FAQ needs at least one iteration, not 0");
   require(options.tolerance >= 0, "the tolerance cannot be ", options.tolerance);
   const matching seeds(a.num_vertices(), b.num_vertices(), options.seeds);
   require_memory("FAQ", baseline_frame::bytes(a.num_vertices() - seeds.size(), b.num_vertices() - seeds.size()),
                  options.memory_limit);
-  const run_monitor monitor(options.control);
   const baseline_frame frame(a, b, seeds, options.seed);
   if (frame.rows() == 0) return {.map = seeds};
   frank_wolfe ascent(frame);
@@ -150,13 +141,16 @@ inline baseline_result run_faq(const compact_graph& a, const compact_graph& b, c
 
 /// FAQ (Vogelstein et al. 2015) with seeds (Fishkind et al. 2019): Frank–Wolfe ascent of the common edges over
 /// doubly stochastic matrices, from the barycentre. The smaller graph counts as padded with isolated vertices.
+/// If both graphs have weights, an edge counts for the product of its two; if both have directions, arcs count.
 ///
 /// Complexity: one dense assignment a step; 4 n n′ bytes.
 /// \throws std::invalid_argument if the seeds are no matching, or the memory limit is too low.
 template <graph A, graph B>
 baseline_result match_faq(const A& a, const B& b, const faq_options& options = {}) {
-  return detail::with_threads(options.control.threads,
-                              [&] { return detail::run_faq(to_compact(a), to_compact(b), options); });
+  const auto kernel = [&](const compact_graph& first, const compact_graph& second, const detail::run_monitor& monitor) {
+    return detail::run_faq(first, second, options, monitor);
+  };
+  return detail::run_on_declared_pair(a, b, options.control, kernel);
 }
 
 }  // namespace swanmatch

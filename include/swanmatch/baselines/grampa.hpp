@@ -13,15 +13,17 @@
 #include <swanmatch/baselines/detail/lanczos.hpp>
 #include <swanmatch/baselines/result.hpp>
 #include <swanmatch/detail/base/memory.hpp>
+#include <swanmatch/detail/numeric/dense_assignment.hpp>
 #include <swanmatch/detail/numeric/eigen.hpp>
+#include <swanmatch/methods/detail/run_on_pair.hpp>
 #include <type_traits>
 
 namespace swanmatch {
 
 /// The options of match_grampa.
 struct grampa_options {
-  double eta = 0.2;     ///< The bandwidth, for adjacency matrices divided by √(n p (1 − p)).
-  bool centre = false;  ///< Whether to subtract the edge probability from each entry, as the papers' proofs do.
+  double eta = 0.2;     ///< The bandwidth, for adjacency matrices scaled to entries of variance 1/n.
+  bool centre = false;  ///< Whether to subtract the mean from each entry, as the papers' proofs do.
   std::optional<std::size_t> memory_limit{};  ///< Bytes; by default half the machine's.
   std::uint64_t seed = 0;                     ///< Breaks ties.
   run_control control{};
@@ -41,7 +43,8 @@ class grampa_similarity {
   using matrix = typename lanczos<Real>::matrix;
 
   grampa_similarity(const baseline_frame& frame, const grampa_options& options, const run_monitor& monitor)
-      : first_(frame.first(), options.centre), second_(frame.second(), options.centre) {
+      : first_(frame.first(), options.centre, frame.properties().weighted),
+        second_(frame.second(), options.centre, frame.properties().weighted) {
     // On a small graph the decay speeds up as the eigenvalues are found, well before the basis is complete.
     const double guess = std::min(28 / options.eta, 0.6 * static_cast<double>(frame.columns()));
     const auto wanted = static_cast<Eigen::Index>(std::clamp(guess, 16.0, 256.0));
@@ -104,10 +107,10 @@ class grampa_similarity {
 
 /// A template, so that only its callers compile Eigen's products.
 template <std::floating_point Real>
-baseline_result run_grampa(const compact_graph& a, const compact_graph& b, const grampa_options& options) {
+baseline_result run_grampa(const compact_graph& a, const compact_graph& b, const grampa_options& options,
+                           const run_monitor& monitor) {
   require(options.eta > 0 && std::isfinite(options.eta), "the bandwidth eta must be positive, not ", options.eta);
   require_memory("GRAMPA", baseline_frame::bytes(a.num_vertices(), b.num_vertices()), options.memory_limit);
-  const run_monitor monitor(options.control);
   const baseline_frame frame(a, b, options.seed);
   if (frame.rows() == 0) return {.map = frame.original()};
   monitor.report("GRAMPA", 0);
@@ -125,14 +128,17 @@ baseline_result run_grampa(const compact_graph& a, const compact_graph& b, const
 }  // namespace detail
 
 /// GRAMPA (Fan, Mao, Wu and Xu 2023): the best assignment in a similarity made from all pairs of eigenvectors.
+/// Weights are used if both graphs have them; an edge with directions has the larger of its two.
 ///
 /// Complexity: O(r m + r n²) for r Lanczos steps, about 30 / η on random graphs, and one dense assignment;
 /// 4 n n′ bytes.
 /// \throws std::invalid_argument if η is not positive, or the memory limit is too low.
 template <graph A, graph B>
 baseline_result match_grampa(const A& a, const B& b, const grampa_options& options = {}) {
-  return detail::with_threads(options.control.threads,
-                              [&] { return detail::run_grampa<double>(to_compact(a), to_compact(b), options); });
+  const auto kernel = [&](const compact_graph& first, const compact_graph& second, const detail::run_monitor& monitor) {
+    return detail::run_grampa<double>(first, second, options, monitor);
+  };
+  return detail::run_on_declared_pair(a, b, options.control, kernel);
 }
 
 }  // namespace swanmatch

@@ -4,6 +4,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 #include <swanmatch/graph/matching.hpp>
 #include <swanmatch/run_control.hpp>
 
@@ -14,6 +15,8 @@ inline constexpr std::size_t max_exact_vertices = 64;
 
 /// The options of the exact estimators.
 struct exact_options {
+  /// Whether exact_max_overlap counts arcs, as in common_edges(). A k-core is always one of edges.
+  std::optional<bool> directed{};
   std::uint64_t seed = 0;  ///< Breaks ties. Without a time limit, one seed gives one result at any thread count.
   run_control control{};
 };

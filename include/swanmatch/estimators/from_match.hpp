@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <concepts>
+#include <optional>
 #include <swanmatch/estimators/k_core.hpp>
 #include <swanmatch/estimators/max_overlap.hpp>
 #include <swanmatch/match.hpp>
@@ -20,7 +21,7 @@ auto after_match(const A& a, const B& b, match_options matcher, Options options,
   matcher.control = options.control;
   if (matcher.control.time_limit) *matcher.control.time_limit *= 0.9;
   const auto kernel = [&](const compact_graph& first, const compact_graph& second, const detail::run_monitor& monitor) {
-    const match_result start = match(first, second, matcher);
+    const match_result start = match(a, b, matcher);
     if (auto& limit = options.control.time_limit) *limit = std::max(0.0, *limit - monitor.elapsed());
     auto result = finish(first, second, start.map, options);
     if (start.stopped == stop_reason::time_limit && result.stopped != stop_reason::cancelled) {
@@ -28,7 +29,9 @@ auto after_match(const A& a, const B& b, match_options matcher, Options options,
     }
     return result;
   };
-  return detail::run_on_pair(a, b, matcher.control, kernel);
+  std::optional<bool> directed;
+  if constexpr (requires { options.directed; }) directed = options.directed;
+  return detail::run_on_pair(a, b, matcher.control, kernel, directed);
 }
 
 /// estimate_max_overlap, from the result of `match`.

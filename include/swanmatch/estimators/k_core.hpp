@@ -53,17 +53,17 @@ template <graph A, graph B>
 matching peel_to_core(const A& a, const B& b, matching map, std::size_t k) {
   const compact_graph common = intersection_graph(a, b, map);
   std::vector<std::size_t> degree(common.num_vertices());
-  std::vector<vertex> doomed;
+  std::vector<vertex> to_peel;
   for (vertex u = 0; u < degree.size(); ++u) {
     degree[u] = common.degree(u);
-    if (degree[u] < k) doomed.push_back(u);
+    if (degree[u] < k) to_peel.push_back(u);
   }
-  while (!doomed.empty()) {
-    const vertex u = doomed.back();
-    doomed.pop_back();
+  while (!to_peel.empty()) {
+    const vertex u = to_peel.back();
+    to_peel.pop_back();
     map.remove(u);
     for (const vertex w : common.neighbors(u)) {
-      if (degree[w]-- == k) doomed.push_back(w);
+      if (degree[w]-- == k) to_peel.push_back(w);
     }
   }
   return map;
@@ -95,7 +95,7 @@ inline k_core_result grow_core(const compact_graph& a, const compact_graph& b, c
   k_core_result result{.k = options.k ? *options.k : chance_core_order(a, b), .stopped = stop_reason::iteration_limit};
   result.map = peel_to_core(a, b, start, result.k);
   for (std::uint64_t round = 0; round < max_rounds && !monitor.interrupted(); ++round) {
-    local_search_options search{.seed = mix(options.seed, round)};
+    local_search_options search{.directed = false, .seed = mix(options.seed, round)};
     if (round > 0) search.fixed = result.map.pairs();
     matching grown = search_locally(a, b, round == 0 ? start : result.map, search, monitor).map;
     if (result.k == 0) grown = completed(std::move(grown), options.seed);

@@ -14,6 +14,7 @@ namespace swanmatch {
 
 /// The options of estimate_max_overlap.
 struct max_overlap_options {
+  std::optional<bool> directed{};  ///< Whether to count arcs, as in common_edges().
   /// As in local_search_options. By default 5,000, or fewer, so that annealing visits at most 2 · 10⁸ edges.
   std::optional<std::uint64_t> annealing_sweeps{};
   std::uint64_t seed = 0;
@@ -27,12 +28,13 @@ inline local_search_result raise_overlap(const compact_graph& a, const compact_g
   const std::size_t sweep = 1 + a.num_edges() + b.num_edges() + a.num_vertices() + b.num_vertices();
   const std::uint64_t affordable = std::min<std::uint64_t>(5000, 200'000'000 / sweep);
   const local_search_options search{
+      .directed = options.directed,
       .annealing_sweeps = options.annealing_sweeps.value_or(affordable < 100 ? 0 : affordable),
       .seed = options.seed,
       .control = options.control};
   local_search_result result = search_locally(a, b, start, search, monitor);
   result.map = completed(std::move(result.map), options.seed);
-  result.common_edges = common_edges(a, b, result.map);
+  result.common_edges = common_edges(a, b, result.map, options.directed);
   return result;
 }
 
@@ -49,7 +51,7 @@ local_search_result estimate_max_overlap(const A& a, const B& b, const matching&
   const auto kernel = [&](const compact_graph& first, const compact_graph& second, const detail::run_monitor& monitor) {
     return detail::raise_overlap(first, second, start, options, monitor);
   };
-  return detail::run_on_pair(a, b, options.control, kernel);
+  return detail::run_on_pair(a, b, options.control, kernel, options.directed);
 }
 
 }  // namespace swanmatch

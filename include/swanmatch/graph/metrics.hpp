@@ -2,7 +2,11 @@
 /// \file
 /// How good a matching is: against the two graphs, and against the truth.
 
+#include <cmath>
+#include <concepts>
 #include <cstddef>
+#include <optional>
+#include <span>
 #include <swanmatch/detail/base/parallel.hpp>
 #include <swanmatch/graph/convert.hpp>
 #include <swanmatch/graph/matching.hpp>
@@ -41,14 +45,35 @@ inline std::size_t witness_count(const compact_graph& a, const compact_graph& b,
   return count;
 }
 
-/// The number of edges of `g` whose two ends have partners.
-inline std::size_t edges_among_matched(const compact_graph& g, std::span<const vertex> partners) {
+inline bool has_arc(const compact_graph& g, std::size_t slot) { return !std::isnan(g.arc_weight(slot)); }
+
+/// Whether to count arcs rather than edges: as chosen, or else if both graphs have directions.
+inline bool counts_arcs(const compact_graph& a, const compact_graph& b, std::optional<bool> directed) {
+  return directed.value_or(a.properties().directed && b.properties().directed);
+}
+
+/// The number of edges, or arcs, of `g` whose two ends are `chosen`.
+template <std::predicate<vertex> Chosen>
+std::size_t edges_among(const compact_graph& g, bool arcs, Chosen chosen) {
   const auto ends = parallel_sum<std::size_t>(g.num_vertices(), 4096, [&](std::size_t u) {
-    if (partners[u] == unmatched) return std::size_t{0};
-    return static_cast<std::size_t>(
-        std::ranges::count_if(g.neighbors(u), [&](vertex w) { return partners[w] != unmatched; }));
+    std::size_t count = 0;
+    if (!chosen(static_cast<vertex>(u))) return count;
+    for (std::size_t slot = g.first_slot(u); slot < g.first_slot(u + 1); ++slot) {
+      count += chosen(g.slot_target(slot)) && (!arcs || has_arc(g, slot)) ? 1 : 0;
+    }
+    return count;
   });
-  return ends / 2;
+  return arcs ? ends : ends / 2;
+}
+
+/// The number of edges, or arcs, of `g` whose two ends have partners.
+inline std::size_t edges_among_matched(const compact_graph& g, std::span<const vertex> partners, bool arcs = false) {
+  return edges_among(g, arcs, [&](vertex v) { return partners[v] != unmatched; });
+}
+
+/// The number of edges, or arcs, of `g`.
+inline std::size_t edge_count(const compact_graph& g, bool arcs) {
+  return arcs ? edges_among(g, true, [](vertex) { return true; }) : g.num_edges();
 }
 
 }  // namespace detail
@@ -71,16 +96,26 @@ compact_graph intersection_graph(const A& a, const B& b, const matching& map) {
   return {first.num_vertices(), detail::parallel_collect<edge>(first.num_vertices(), 4096, collect)};
 }
 
-/// The number of edges of the intersection graph.
+/// The number of edges of the intersection graph or, if `directed`, of the arcs that `map` carries onto arcs. An edge
+/// without direction is then two arcs. By default arcs are counted if both graphs are directed compact graphs.
 template <graph A, graph B>
-std::size_t common_edges(const A& a, const B& b, const matching& map) {
-  const auto& first = to_compact(a);
-  const auto& second = to_compact(b);
+std::size_t common_edges(const A& a, const B& b, const matching& map, std::optional<bool> directed = {}) {
+  const auto& first = to_compact(a, {.directed = directed == true});
+  const auto& second = to_compact(b, {.directed = directed == true});
   detail::require_fits(map, first.num_vertices(), second.num_vertices());
-  const auto ends = detail::parallel_sum<std::size_t>(first.num_vertices(), 4096, [&](std::size_t u) {
-    return map[u] == unmatched ? 0 : detail::witness_count(first, second, map, static_cast<vertex>(u), map[u]);
+  const bool arcs = detail::counts_arcs(first, second, directed);
+  const auto ends = detail::parallel_sum<std::size_t>(first.num_vertices(), 4096, [&](std::size_t position) {
+    const auto u = static_cast<vertex>(position);
+    std::size_t count = 0;
+    if (map[u] == unmatched) return count;
+    detail::for_each_witness(first, second, map, u, map[u], [&](vertex w) {
+      const bool common =
+          !arcs || (detail::has_arc(first, first.slot(u, w)) && detail::has_arc(second, second.slot(map[u], map[w])));
+      count += common ? 1 : 0;
+    });
+    return count;
   });
-  return ends / 2;
+  return arcs ? ends : ends / 2;
 }
 
 /// The usual measures of conserved structure. "Induced" edges are those of the second graph among its
@@ -92,17 +127,19 @@ struct conservation_scores {
   double s3 = 0;   ///< Symmetric substructure score: common / (edges of the first graph + induced - common).
 };
 
-/// Common edges, EC, ICS and S3 of a matching.
+/// Common edges, EC, ICS and S3 of a matching. They count arcs when common_edges() does.
 template <graph A, graph B>
-conservation_scores conservation(const A& a, const B& b, const matching& map) {
-  const auto& first = to_compact(a);
-  const auto& second = to_compact(b);
-  const std::size_t common = common_edges(first, second, map);
-  const std::size_t induced = detail::edges_among_matched(second, map.preimages());
+conservation_scores conservation(const A& a, const B& b, const matching& map, std::optional<bool> directed = {}) {
+  const auto& first = to_compact(a, {.directed = directed == true});
+  const auto& second = to_compact(b, {.directed = directed == true});
+  const bool arcs = detail::counts_arcs(first, second, directed);
+  const std::size_t common = common_edges(first, second, map, arcs);
+  const std::size_t own = detail::edge_count(first, arcs);
+  const std::size_t induced = detail::edges_among_matched(second, map.preimages(), arcs);
   return {.common_edges = common,
-          .ec = detail::share(common, first.num_edges()),
+          .ec = detail::share(common, own),
           .ics = detail::share(common, induced),
-          .s3 = detail::share(common, first.num_edges() + induced - common)};
+          .s3 = detail::share(common, own + induced - common)};
 }
 
 /// The number of pairs that two matchings share.

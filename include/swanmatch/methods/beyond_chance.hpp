@@ -20,7 +20,7 @@ template <graph A, graph B>
 bool beyond_chance(const A& a, const B& b, const matching& map, std::size_t given = 0) {
   const auto& first = to_compact(a);
   const auto& second = to_compact(b);
-  const std::size_t common = common_edges(first, second, map);
+  const std::size_t common = common_edges(first, second, map, false);
   const std::size_t edges = detail::edges_among_matched(first, map.partners());
   const double kept = detail::share(common, edges);
   const double density = detail::edge_density(second);

@@ -7,7 +7,7 @@
 #include <limits>
 #include <optional>
 #include <swanmatch/detail/graph/completion.hpp>
-#include <swanmatch/methods/detail/fix.hpp>
+#include <swanmatch/detail/search/overlap/greedy_ascent.hpp>
 #include <swanmatch/methods/detail/run_on_pair.hpp>
 #include <swanmatch/methods/percolation.hpp>
 #include <utility>
@@ -73,16 +73,17 @@ inline boosting_result complete_and_fix(const compact_graph& a, const compact_gr
   result.stopped = run_percolation(a, b, result.map, parameters.completing, seed, monitor);
   if (result.stopped != stop_reason::converged) return result;
   if (parameters.fill) result.map = completed(std::move(result.map), seed);
-  fixer fix(a, b, result.map, parameters.fix_threshold,
-            parameters.weak_threshold.value_or(std::numeric_limits<std::size_t>::max()), seed);
-  result.stopped = fix.run(monitor);
+  constexpr std::size_t no_limit = std::numeric_limits<std::size_t>::max();
+  const local_search_options edges_alone{.directed = false};
+  overlap_state state(a, b, std::move(result.map), edges_alone);
+  const witness_thresholds thresholds{parameters.fix_threshold, parameters.weak_threshold.value_or(no_limit)};
+  result.stopped = greedy_ascent(state, seed, thresholds).run(no_limit, monitor);
+  result.map = state.map();
   if (result.stopped == stop_reason::converged) {
-    bool witnessed = false;
     for (vertex u = 0; u < a.num_vertices(); ++u) {
-      witnessed = witnessed || fix.support(u) > 0;
-      if (!parameters.fill && fix.support(u) == 0 && result.map[u] != seeds[u]) result.map.remove(u);
+      if (!parameters.fill && state.support(u) == 0 && result.map[u] != seeds[u]) result.map.remove(u);
     }
-    if (!witnessed) result.stopped = stop_reason::no_signal;
+    if (state.common_edges() == 0) result.stopped = stop_reason::no_signal;
   }
   result.seeds_changed = seeds.size() - overlap(seeds, result.map);
   return result;

@@ -21,7 +21,7 @@ local_search_result improve_overlap(const A& a, const B& b, const matching& star
   const auto kernel = [&](const compact_graph& first, const compact_graph& second, const detail::run_monitor& monitor) {
     return detail::search_locally(first, second, start, options, monitor);
   };
-  return detail::run_on_pair(a, b, options.control, kernel);
+  return detail::run_on_pair(a, b, options.control, kernel, options.directed);
 }
 
 }  // namespace swanmatch

@@ -7,11 +7,9 @@
 #include <cstddef>
 #include <cstdint>
 #include <swanmatch/detail/base/random.hpp>
-#include <swanmatch/detail/graph/bit_matrix.hpp>
-#include <swanmatch/detail/graph/density.hpp>
 #include <swanmatch/detail/graph/free_vertices.hpp>
 #include <swanmatch/detail/graph/renumbering.hpp>
-#include <swanmatch/detail/numeric/dense_assignment.hpp>
+#include <swanmatch/detail/numeric/lanes.hpp>
 #include <swanmatch/graph/matching.hpp>
 #include <vector>
 
@@ -34,6 +32,13 @@ class baseline_frame {
 
   [[nodiscard]] const compact_graph& first() const { return graphs_.first(); }
   [[nodiscard]] const compact_graph& second() const { return graphs_.second(); }
+
+  /// The directions and weights that both graphs have.
+  [[nodiscard]] arc_properties properties() const {
+    return {.directed = first().properties().directed && second().properties().directed,
+            .weighted = first().properties().weighted && second().properties().weighted};
+  }
+
   [[nodiscard]] std::size_t rows() const { return first().num_vertices() - fixed_count_; }
   [[nodiscard]] std::size_t columns() const { return second().num_vertices() - fixed_count_; }
 
@@ -51,19 +56,6 @@ class baseline_frame {
     return graphs_.original(extend(assignment));
   }
 
-  /// scores ← keep · scores + weight · A Q B, for the matrix Q of `map`: entry (i, j) of the product is the
-  /// number of neighbours of i whose partners are neighbours of j. Sparse graphs walk their lists, in
-  /// O(m m′ / n) time; dense ones count bits, in O(n³ / 64).
-  void mix_in_witnesses(lane_matrix& scores, float keep, float weight, const matching& map) const {
-    const bool dense = edge_density(first()) * edge_density(second()) > 1.0 / 64;
-    const bit_matrix adjacency = dense ? bit_matrix(second()) : bit_matrix();
-    parallel_for(rows(), 32, [&](std::size_t i) {
-      scores.array(i) *= keep;
-      dense ? add_by_bits(scores.entries(i), weight, map, i, adjacency)
-            : add_by_lists(scores.entries(i), weight, map, i);
-    });
-  }
-
  private:
   static renumbered_pair fixed_last(const compact_graph& a, const compact_graph& b, const matching& fixed,
                                     std::uint64_t seed) {
@@ -77,27 +69,6 @@ class baseline_frame {
     }
     return {a, b, swapped,
             [&](const compact_graph& g, std::size_t side) { return number_in_order(orders[side], g.num_vertices()); }};
-  }
-
-  void add_by_lists(std::span<float> row, float weight, const matching& map, std::size_t i) const {
-    for (const vertex w : first().neighbors(i)) {
-      if (map[w] == unmatched) continue;
-      for (const vertex j : second().neighbors(map[w])) {
-        if (j >= row.size()) break;
-        row[j] += weight;
-      }
-    }
-  }
-
-  void add_by_bits(std::span<float> row, float weight, const matching& map, std::size_t i,
-                   const bit_matrix& adjacency) const {
-    bit_matrix images(1, second().num_vertices());
-    for (const vertex w : first().neighbors(i)) {
-      if (map[w] != unmatched) images.set(0, map[w]);
-    }
-    for (std::size_t j = 0; j < row.size(); ++j) {
-      row[j] += weight * static_cast<float>(bit_matrix::shared(images.row(0), adjacency.row(j)));
-    }
   }
 
   renumbered_pair graphs_;

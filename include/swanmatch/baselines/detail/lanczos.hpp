@@ -7,26 +7,38 @@
 #include <concepts>
 #include <cstddef>
 #include <limits>
+#include <swanmatch/baselines/detail/slot_weights.hpp>
 #include <swanmatch/baselines/detail/tridiagonal.hpp>
-#include <swanmatch/detail/graph/density.hpp>
 #include <swanmatch/detail/numeric/eigen.hpp>
 #include <swanmatch/graph/compact_graph.hpp>
 #include <swanmatch/run_control.hpp>
 #include <utility>
+#include <vector>
 
 namespace swanmatch::detail {
 
-/// The Lanczos process on a scaled adjacency matrix, from the vector of ones, with partial reorthogonalisation.
+/// The Lanczos process on an adjacency matrix, scaled to entries of variance 1/n, from the vector of ones, with partial
+/// reorthogonalisation.
 template <std::floating_point Real>
 class lanczos {
  public:
   using matrix = Eigen::Matrix<Real, Eigen::Dynamic, Eigen::Dynamic>;
   using vector = Eigen::Matrix<Real, Eigen::Dynamic, 1>;
 
-  lanczos(const compact_graph& g, bool centre) : graph_(&g), size_(static_cast<Eigen::Index>(g.num_vertices())) {
-    const double p = edge_density(g);
-    if (p > 0 && p < 1) scale_ = 1 / std::sqrt(static_cast<Real>(size_) * p * (1 - p));
-    shift_ = centre ? p : 0;
+  lanczos(const compact_graph& g, bool centre, bool weighted = false)
+      : graph_(&g), size_(static_cast<Eigen::Index>(g.num_vertices())) {
+    if (weighted) weights_ = slot_weights(g, {.weighted = true});
+    Real sum = weighted ? 0 : 2 * static_cast<Real>(g.num_edges());
+    Real squares = sum;
+    for (const Real weight : weights_) {
+      sum += weight;
+      squares += weight * weight;
+    }
+    const auto entries = static_cast<Real>(std::max<Eigen::Index>(1, size_ * (size_ - 1)));
+    const Real mean = sum / entries;
+    const Real variance = squares / entries - mean * mean;
+    if (variance > 0) scale_ = 1 / std::sqrt(static_cast<Real>(size_) * variance);
+    shift_ = centre ? mean : 0;
     next_ = vector::Ones(size_).normalized();
   }
 
@@ -54,7 +66,13 @@ class lanczos {
     const Real total = current.sum();
     for (Eigen::Index v = 0; v < size_; ++v) {
       Real sum = shift_ * (current[v] - total);
-      for (const vertex w : graph_->neighbors(static_cast<std::size_t>(v))) sum += current[w];
+      const auto neighbors = graph_->neighbors(static_cast<std::size_t>(v));
+      if (weights_.empty()) {
+        for (const vertex w : neighbors) sum += current[w];
+      } else {
+        std::size_t slot = graph_->first_slot(static_cast<std::size_t>(v));
+        for (const vertex w : neighbors) sum += weights_[slot++] * current[w];
+      }
       next_[v] = scale_ * sum;
     }
     next_ -= projection_.diagonal.emplace_back(next_.dot(current)) * current;
@@ -91,6 +109,7 @@ class lanczos {
 
   const compact_graph* graph_;
   Eigen::Index size_;
+  std::vector<float> weights_;  // By slot; none if they are not used.
   Eigen::Index steps_ = 0;
   Real scale_ = 1;
   Real shift_ = 0;

@@ -14,6 +14,7 @@
 #include <span>
 #include <swanmatch/detail/base/parallel.hpp>
 #include <swanmatch/detail/base/random.hpp>
+#include <swanmatch/detail/graph/edge_arcs.hpp>
 #include <swanmatch/graph/compact_graph.hpp>
 #include <swanmatch/graph/matching.hpp>
 #include <vector>
@@ -106,6 +107,37 @@ class witness_counter {
     return tallies_;
   }
 
+  /// The row of u, at a cost that no hub raises: of a longer list only a random stretch of `size` is walked. So the
+  /// counts may fall short, and `least` is lowered to allow for that. A witness counts for its common arcs.
+  std::span<const witness_tally> sample(const edge_arcs& first, const edge_arcs& second, const matching& map, vertex u,
+                                        std::size_t least, std::size_t size, std::uint64_t seed) {
+    const compact_graph& g = first.graph();
+    tallies_.clear();
+    seen_.clear();
+    for (std::size_t slot = g.first_slot(u); slot < g.first_slot(u + 1); ++slot) {
+      const vertex x = map[g.slot_target(slot)];
+      if (x == unmatched) continue;
+      auto row = second_->neighbors(x);
+      std::size_t start = 0;
+      if (row.size() > size) {
+        const std::size_t end = 1 + (mix(mix(seed, u), x) % (row.size() + size - 1));  // The ends get their share.
+        start = std::clamp(end, size, row.size()) - size;
+        row = row.subspan(start, size);
+        least -= std::min<std::size_t>(least - 1, static_cast<std::size_t>(edge_arcs::count(first.mask(slot))));
+      }
+      if (!first.directed()) {
+        seen_.insert(seen_.end(), row.begin(), row.end());
+        continue;
+      }
+      const unsigned arcs = first.mask(g.slot_target(slot), u);
+      for (std::size_t k = 0, far = second_->first_slot(x) + start; k < row.size(); ++k, ++far) {
+        for (int left = edge_arcs::count(arcs & second.mask(far)); left > 0; --left) seen_.push_back(row[k]);
+      }
+    }
+    tally_seen(static_cast<std::size_t>(first.degree(u)), least);
+    return tallies_;
+  }
+
  private:
   struct list {
     const vertex* first;
@@ -135,7 +167,12 @@ class witness_counter {
   void mark(std::span<const list> lists, std::size_t least) {
     seen_.clear();
     for (const list& each : lists) seen_.insert(seen_.end(), each.first, each.first + each.size);
-    if (lists.size() <= std::numeric_limits<std::uint8_t>::max()) {
+    tally_seen(lists.size(), least);
+  }
+
+  /// Lists the vertices that were seen `least` times. None was seen more than `most` times.
+  void tally_seen(std::size_t most, std::size_t least) {
+    if (most <= std::numeric_limits<std::uint8_t>::max()) {
       tally(small_marks_, least);
     } else {
       tally(large_marks_, least);
@@ -163,8 +200,8 @@ class witness_counter {
   std::vector<witness_tally> tallies_;
 };
 
-/// Orders pairs that have equally many witnesses, lowest first: by the gap between their degrees, then by
-/// lot. The lot owes nothing to the order of the vertices.
+/// Orders pairs that have equally many witnesses, lowest first: by the gap between their degrees, then by a
+/// hash, which owes nothing to the order of the vertices.
 inline std::uint64_t tie_break(const compact_graph& a, const compact_graph& b, vertex u, vertex v, std::uint64_t seed) {
   const auto [low, high] = std::minmax({a.degree(u), b.degree(v)});
   return (std::uint64_t{high - low} << 32U) | (mix(mix(seed, u), v) >> 32U);

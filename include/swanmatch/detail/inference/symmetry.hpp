@@ -27,7 +27,7 @@ class symmetry {
     if (problem_.size(0) != problem_.size(1) || first.num_edges() != problem_.graph(1).num_edges()) return std::nullopt;
     const double work = 1e8 + 100 * static_cast<double>(first.num_edges() + first.num_vertices());
     auto map = find_isomorphism(colourings_[0], colourings_[1], problem_.size(0), work, monitor);
-    return map && common_edges(first, problem_.graph(1), *map) == first.num_edges() ? map : std::nullopt;
+    return map && common_edges(first, problem_.graph(1), *map, false) == first.num_edges() ? map : std::nullopt;
   }
 
   /// Adds up the chances of the pairs between each two colours.

@@ -37,13 +37,13 @@ inline renumbered_pair small_pair(std::string_view method, const compact_graph& 
 class support_bound {
  public:
   support_bound(const small_sets& a, const small_sets& b, const small_sets& domains, small_set rows) : a_(&a), b_(&b) {
-    small_sets suitors{};
+    small_sets preimages{};
     for (const vertex u : members_of{rows}) {
       reach_[u] = union_of(domains, a[u] & rows);
-      for (const vertex v : members_of{domains[u]}) suitors[v] |= singleton(u);
+      for (const vertex v : members_of{domains[u]}) preimages[v] |= singleton(u);
     }
     const small_set columns = union_of(domains, rows);
-    for (const vertex v : members_of{columns}) reached_[v] = union_of(suitors, b[v] & columns);
+    for (const vertex v : members_of{columns}) reached_[v] = union_of(preimages, b[v] & columns);
   }
 
   /// The neighbours of u that may go to neighbours of v, and those of v that may be so reached.
