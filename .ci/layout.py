@@ -1,4 +1,4 @@
-"""Checks that each part of the library includes only itself and the parts below it, and the tool only the public API."""
+"""Checks that each part of the library includes only the parts below it, and the tool only the public API."""
 
 import re
 import sys

@@ -76,7 +76,7 @@ struct family_swan_options {
 namespace detail {
 
 /// A vertex of a member that both graphs have, on one of its copies in the first.
-struct swan_ballot {
+struct swan_occurrence {
   std::size_t member = 0;
   std::size_t copy = 0;
   vertex role = 0;
@@ -92,11 +92,11 @@ class swan_vote {
 
   /// Fills in the seeds and the swans.
   void cast(const swan_vote_parameters& parameters, swan_result& result) {
-    const auto finders = collect(result.seeds.first_size(), parameters.max_copies);
+    const auto occurrences = collect(result.seeds.first_size(), parameters.max_copies);
     std::vector<std::vector<bool>> named(family_.size());
-    for (const vertex u : random_permutation(finders.size(), engine_)) {  // The order settles collisions.
-      if (finders[u].empty() || static_cast<double>(finders[u].size()) < parameters.min_swans) continue;
-      const auto [member, copy, role] = finders[u][uniform_below(engine_, finders[u].size())];
+    for (const vertex u : random_permutation(occurrences.size(), engine_)) {  // The order settles collisions.
+      if (occurrences[u].empty() || static_cast<double>(occurrences[u].size()) < parameters.min_swans) continue;
+      const auto [member, copy, role] = occurrences[u][uniform_below(engine_, occurrences[u].size())];
       if (!result.seeds.try_add(u, second_[member].front()[role])) continue;
       named[member].resize(first_[member].size());
       if (!named[member][copy]) result.swans.push_back(describe(member, copy));
@@ -112,22 +112,22 @@ class swan_vote {
     return grouped;
   }
 
-  /// For each vertex, one candidate_finder for each member through it. A role that a symmetry moves names no partner.
-  [[nodiscard]] std::vector<std::vector<swan_ballot>> collect(std::size_t size, std::size_t max_copies) const {
-    std::vector<std::vector<swan_ballot>> finders(size);
+  /// For each vertex, one occurrence for each member through it. A role that a symmetry moves names no partner.
+  [[nodiscard]] std::vector<std::vector<swan_occurrence>> collect(std::size_t size, std::size_t max_copies) const {
+    std::vector<std::vector<swan_occurrence>> occurrences(size);
     for (std::size_t member = 0; member < family_.size(); ++member) {
       const auto [fewer, more] = std::minmax({first_[member].size(), second_[member].size()});
       if (fewer == 0 || more > max_copies) continue;
       const auto orbit = canonicalize(family_[member]).orbit;
       for (std::size_t copy = 0; copy < first_[member].size(); ++copy) {
         for (vertex role = 0; role < orbit.size(); ++role) {
-          auto& box = finders[first_[member][copy][role]];
-          const bool repeats = !box.empty() && box.back().member == member;
-          if (!repeats && std::ranges::count(orbit, orbit[role]) == 1) box.push_back({member, copy, role});
+          auto& through = occurrences[first_[member][copy][role]];
+          const bool repeats = !through.empty() && through.back().member == member;
+          if (!repeats && std::ranges::count(orbit, orbit[role]) == 1) through.push_back({member, copy, role});
         }
       }
     }
-    return finders;
+    return occurrences;
   }
 
   [[nodiscard]] black_swan describe(std::size_t member, std::size_t copy) const {

@@ -4,6 +4,7 @@
 
 #include <span>
 #include <swanmatch/detail/base/random.hpp>
+#include <swanmatch/graph/types.hpp>
 #include <vector>
 
 namespace swanmatch::detail {
