@@ -13,10 +13,12 @@ from functools import partial
 from pathlib import Path
 from typing import Callable
 
-from inputs import Input
+from inputs import Files, Input
 from records import Record
+from rich_inputs import RichFiles
 
 SCORES = ("accuracy", "common_edges", "true_common_edges", "ec", "s3")
+OWN_LIBRARY = {"graspologic": "graspologic", "POT GW": "ot"}  # The other peers need only NumPy and SciPy.
 SECONDS_PER_UNIT = {"ns": 1e-9, "us": 1e-6, "ms": 1e-3, "s": 1.0}
 
 
@@ -57,7 +59,7 @@ class Bench:
     scratch: Path
     threads: int
     graspologic_python: str
-    servers: dict[bool, PeerServer] = field(default_factory=dict)
+    servers: dict[str, PeerServer] = field(default_factory=dict)
 
     def close(self) -> None:
         for server in self.servers.values():
@@ -90,20 +92,36 @@ class Bench:
             "--threads", str(threads), "--time-limit", str(limit)], 2 * limit + 30)
         return record | {key: found[key] for key in (*SCORES, "seconds", "stopped", "methods") if key in found}
 
+    def ask(self, request: Record) -> Record:
+        library = OWN_LIBRARY.get(request["peer"], "")
+        if library not in self.servers:
+            python = self.graspologic_python if library == "graspologic" else sys.executable
+            self.servers[library] = PeerServer(python, [library] if library else ["numpy", "scipy"], self.threads)
+        return steadied(lambda: self.servers[library].ask(request))
+
     def peer(self, name: str, pair: Input, cap: float, seed: int) -> Record:
         """A peer's result, scored by the code that scores ours."""
-        apart = name == "graspologic"
-        if apart not in self.servers:
-            python, libraries = (self.graspologic_python, [name]) if apart else (sys.executable, ["numpy", "scipy"])
-            self.servers[apart] = PeerServer(python, libraries, self.threads)
         files, out = pair.files(), self.scratch / "peer.tsv"
         request = {"peer": name, "a": str(files.a), "b": str(files.b), "out": str(out), "cap": cap, "seed": seed}
-        record = steadied(lambda: self.servers[apart].ask(request))
+        record = self.ask(request)
         if record["status"] != "ok":
             return record
         scoring, found = self.run("swanmatch", ["score", files.a, files.b, out, "--truth", str(files.truth),
                                                 "--json", "-"], 60)
         return record | {key: found[key] for key in SCORES} if found else scoring
+
+    def match_rich(self, pair: Callable[[], RichFiles], limit: float, seed: int) -> Record:
+        files, out = pair(), self.scratch / "ours.tsv"
+        graphs = Input("", 0, lambda: Files(files.a, files.b, None))
+        record = self.match(graphs, [*files.flags(), "-o", str(out)], limit, seed)
+        return record | {"accuracy": files.accuracy(out)} if record["status"] == "ok" else record
+
+    def peer_rich(self, name: str, pair: Callable[[], RichFiles], cap: float, seed: int) -> Record:
+        files, out = pair(), self.scratch / "peer.tsv"
+        paths = {option: str(path) for option, path in {"a": files.a, "b": files.b, **files.extras}.items()}
+        record = self.ask({"peer": name, "files": paths, "directed": files.directed, "out": str(out), "cap": cap,
+                           "seed": seed})
+        return record | {"accuracy": files.accuracy(out)} if record["status"] == "ok" else record
 
     def threads_against_processes(self, pair: Input, flags: list[str], limit: float, seed: int) -> Record:
         """The best of three turns of each."""

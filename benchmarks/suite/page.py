@@ -1,24 +1,32 @@
 """The page of results. Each section is a list of paragraphs."""
 
+import re
 from pathlib import Path
 from statistics import median
 
 from cells import NOTHING, accuracy_and_time, mark, number, status, table
 from micro import algorithms, graph_types, growth, limits
-from plan import BASELINES, FAMILIES, OURS, PEER_COST
+from plan import BASELINES, FAMILIES, OURS, PEER_COST, RICH_PEER_COST
 from plots import noise_plot, scaling_plot
 from records import Record
 from results import POINT, Row, finished_peers, ok, rows_of
 
 
-def introduction(records: list[Record]) -> list[str]:
+RICH_HEADING = "## Weights, layers, types and features"
+
+
+def provenance(records: list[Record]) -> list[str]:
     settings = sorted({tuple(record["setting"].values()) for record in records if record["status"] != "not run"})
     versions = sorted({" ".join(library) for record in records for library in record.get("versions", {}).items()})
+    return [table(["command", "hardware", "commit"], ([f"`{command}`", *rest] for command, *rest in settings)),
+            *([f"The peers ran on {', '.join(versions)}."] if versions else [])]
+
+
+def introduction(records: list[Record]) -> list[str]:
     return [
         "# Benchmarks",
-        "The [benchmark suite](benchmark-suite.md) writes this page, and describes its inputs and peers."
-        + (f" The peers ran on {', '.join(versions)}." if versions else ""),
-        table(["command", "hardware", "commit"], ([f"`{command}`", *rest] for command, *rest in settings)),
+        "The [benchmark suite](benchmark-suite.md) writes this page, and describes its inputs and peers.",
+        *provenance(records),
         "A cell holds accuracy / seconds, without reading the files. † marks a run of ours that its time limit "
         "stopped. A peer is *over* its cap, *absent* if it is not installed, or not started on an input that is "
         "*too large* for the cap. Whatever takes under 0.1 s is the best of three runs.",
@@ -65,6 +73,35 @@ def real_graphs(rows: dict[str, Row]) -> list[str]:
         "*short* is under ten times as fast, or twice if the peer takes under a second. Where we fail with fewer "
         "common edges than the truth has, the search is at fault; with more, the model is.",
         contest_table([rows[name] for name in sorted(rows)]),
+    ]
+
+
+def rich_graphs(records: list[Record]) -> list[str]:
+    """It names its own commands, since it can be written alone."""
+    def cell(run: Record) -> str:
+        part = f" ({run['trials']} of the pairs)" if ok(run) and run["trials"] < run["pairs"] else ""
+        return accuracy_and_time(run) + part
+
+    def line(row: Row) -> list[str]:
+        ours = row[OURS]
+        if "pairs" not in ours:
+            return [ours["row"], "", "", "", "skipped: not in the data folder", *[""] * (1 + len(RICH_PEER_COST))]
+        return [ours["row"], ", ".join(ours["given"]), str(ours["pairs"]), f"{ours['vertices']:,}", cell(ours),
+                number(ours["peak_mb"]) if ok(ours) else "",
+                *(cell(row[peer]) if peer in row else "–" for peer in RICH_PEER_COST)]
+
+    rows = [row for row in rows_of(records, "rich").values() if OURS in row]
+    if not rows:
+        return [RICH_HEADING, NOTHING]
+    return [
+        RICH_HEADING,
+        "Means over every pair of a set. Accuracy is the share found of all the true pairs that are not seeds. "
+        "The tool gets no option but those under *given*, and each peer "
+        "[what it has an argument for](benchmark-suite.md#weights-layers-types-and-features); – marks one that does "
+        "not apply.",
+        table(["input", "given", "pairs", "vertices", OURS, "MB", *RICH_PEER_COST],
+              map(line, sorted(rows, key=lambda row: int(row[OURS]["position"])))),
+        *provenance([record for record in records if record["section"] == "rich"]),
     ]
 
 
@@ -136,10 +173,20 @@ def write_page(records: list[Record], folder: Path) -> Path:
     micro = {run["row"].removesuffix("/real_time"): run for run in runs}
     pictures = folder / "benchmarks"
     paragraphs = [
-        *introduction(records), *real_graphs(data), *noise(noisy, pictures), *scaling(sizes, pictures),
-        *baselines([*data.values(), *noisy.values()]), *objectives(rows_of(records, "objectives")),
-        *threads(rows_of(records, "threads")), *limits(micro), *graph_types(micro), *algorithms(micro),
+        *introduction(records), *real_graphs(data), *rich_graphs(records), *noise(noisy, pictures),
+        *scaling(sizes, pictures), *baselines([*data.values(), *noisy.values()]),
+        *objectives(rows_of(records, "objectives")), *threads(rows_of(records, "threads")), *limits(micro),
+        *graph_types(micro), *algorithms(micro),
     ]
     page = folder / "benchmarks.md"
     page.write_text("\n\n".join(paragraphs) + "\n")
+    return page
+
+
+def write_rich_section(records: list[Record], folder: Path) -> Path:
+    """Replaces that section of the page, and leaves the others."""
+    page = folder / "benchmarks.md"
+    sections = re.split(r"\n+(?=## )", page.read_text().rstrip()) if page.exists() else ["# Benchmarks"]
+    others = [section for section in sections if not section.startswith(RICH_HEADING)]
+    page.write_text("\n\n".join([*others[:2], *rich_graphs(records), *others[2:]]) + "\n")
     return page

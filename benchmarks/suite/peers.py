@@ -1,7 +1,7 @@
 """Other people's matchers, as a server: a JSON request on each line of input, and an answer on each line of output.
 
 The libraries are imported once. Each request runs in a fork, which is ended when it reaches its cap. Only the matching
-is timed. This file imports nothing of the suite, so that it can run under another interpreter.
+is timed. It needs only NumPy and SciPy, so that it can run under another interpreter.
 """
 # mypy: disable-error-code="import"
 
@@ -17,6 +17,8 @@ import numpy.typing as npt
 import scipy.sparse
 from scipy.optimize import linear_sum_assignment, quadratic_assignment
 from scipy.spatial.distance import cdist
+
+import rich_peers
 
 Matrix = npt.NDArray[np.float64]
 Partners = npt.NDArray[np.int64]
@@ -133,7 +135,8 @@ def serve(libraries: list[str]) -> None:
         answer: dict[str, Any]
         with multiprocessing.get_context("fork").Pool(1) as pool:
             try:
-                answer = {"status": "ok", "seconds": pool.apply_async(solve, [request]).get(request["cap"])}
+                task = pool.apply_async(rich_peers.solve if "files" in request else solve, [request])
+                answer = {"status": "ok", "seconds": task.get(request["cap"])}
             except multiprocessing.TimeoutError:
                 answer = {"status": "capped", "cap": request["cap"]}
             except Exception as error:  # A peer's failure is a result.

@@ -8,6 +8,7 @@ from typing import Callable, Iterator
 from inputs import Files, Input, data_inputs, random_pair, stored
 from measure import Bench
 from records import Record
+from rich_inputs import RichSet, rich_sets
 
 OURS = "swanmatch"
 
@@ -16,6 +17,7 @@ BASELINES = {"faq": "SciPy FAQ", "grampa": "NumPy GRAMPA"}
 
 # Seconds at 1,000 vertices, on the safe side. A peer is not started where it would pass its cap.
 PEER_COST = {"NumPy profiles": 0.5, "NumPy GRAMPA": 0.7, "SciPy FAQ": 8.0, "graspologic": 12.0, "SciPy convex": 36.0}
+RICH_PEER_COST = {"SciPy FAQ": 8.0, "graspologic": 12.0, "POT GW": 8.0}
 
 # The mean degree of each family, and its retentions from easy to hopeless.
 FAMILIES = {
@@ -32,14 +34,15 @@ class Scale:
     trials: int
     noise_vertices: int
     sizes: list[int]
+    complete_sizes: list[int]
     match_limit: float  # Seconds, at least; large generated graphs get more.
     peer_cap: float
     micro_least: float
     micro_cap: float
 
 
-QUICK = Scale(1, 400, [1000, 10_000, 100_000, 1_000_000], 30, 10, 0.05, 30)
-FULL = Scale(5, 1000, [1000, 3000, 10_000, 30_000, 100_000, 300_000, 1_000_000], 600, 300, 0.5, 600)
+QUICK = Scale(1, 400, [1000, 10_000, 100_000, 1_000_000], [2000], 30, 10, 0.05, 30)
+FULL = Scale(5, 1000, [1000, 3000, 10_000, 30_000, 100_000, 300_000, 1_000_000], [2000, 5000], 600, 300, 0.5, 600)
 
 
 @dataclass(frozen=True)
@@ -65,6 +68,10 @@ class Job:
         return [] if self.slow else [replace(self, relabelling=k) for k in range(1, 5)]
 
 
+def expected_seconds(unit: float, vertices: int) -> float:
+    return float(unit * (vertices / 1000) ** 2.5)
+
+
 @dataclass(frozen=True)
 class Plan:
     bench: Bench
@@ -74,7 +81,8 @@ class Plan:
 
     def jobs(self) -> list[Job]:
         """The order is the same on every machine, so that shards agree."""
-        return [*self.speed_jobs(), *self.micro_jobs(), *self.accuracy_jobs(), *self.objective_jobs()]
+        return [*self.speed_jobs(), *self.micro_jobs(), *self.accuracy_jobs(), *self.rich_jobs(),
+                *self.objective_jobs()]
 
     def speed_jobs(self) -> Iterator[Job]:
         bench, limit = self.bench, self.scale.match_limit
@@ -111,7 +119,7 @@ class Plan:
         job = partial(Job, section, pair.name, trial=trial, facts=facts | {"vertices": pair.vertices})
         yield job(OURS, run=partial(self.bench.match, pair, [], self.scale.match_limit))
         for peer, unit in PEER_COST.items():
-            cost = unit * (pair.vertices / 1000) ** 2.5
+            cost = expected_seconds(unit, pair.vertices)
             slow = cost > self.scale.peer_cap
             if cost > self.peer_cap:
                 yield job(peer, run=lambda _: {"status": "too large"}, slow=slow)
@@ -119,6 +127,28 @@ class Plan:
             yield job(peer, run=partial(self.bench.peer, peer, pair, self.peer_cap), slow=slow)
             for method in (ours for ours, theirs in BASELINES.items() if theirs == peer and not slow):
                 yield job(method, run=partial(self.bench.match, pair, ["--method", method], self.peer_cap))
+
+    def rich_jobs(self) -> Iterator[Job]:
+        for position, graphs in enumerate(rich_sets(self.data, self.bench.scratch, self.scale.complete_sizes)):
+            facts = {"position": position, "vertices": graphs.vertices, "given": graphs.given}
+            if not graphs.pairs:
+                yield Job("rich", graphs.name, OURS, 0, lambda _: {"status": "absent"}, facts)
+            for trial in range(len(graphs.pairs)):
+                yield from self.rich_contest(graphs, trial, facts | {"pairs": len(graphs.pairs)})
+
+    def rich_contest(self, graphs: RichSet, trial: int, facts: Record) -> Iterator[Job]:
+        """Each pair of a set is a trial. POT's Gromov–Wasserstein takes symmetric matrices only."""
+        job, pair = partial(Job, "rich", graphs.name, trial=trial, facts=facts), graphs.pairs[trial]
+        yield job(OURS, run=partial(self.bench.match_rich, pair, 2 * self.scale.match_limit))
+        for peer, unit in RICH_PEER_COST.items():
+            if peer == "POT GW" and "directed" in graphs.given:
+                continue
+            cost = expected_seconds(unit, graphs.vertices)
+            if cost > self.peer_cap:
+                yield job(peer, run=lambda _: {"status": "too large"}, slow=True)
+            else:
+                yield job(peer, run=partial(self.bench.peer_rich, peer, pair, self.peer_cap),
+                          slow=cost > self.scale.peer_cap)
 
     def objective_jobs(self) -> Iterator[Job]:
         """Two species have no true matching, so the conserved structure is all that counts."""

@@ -30,7 +30,8 @@ def combined(runs: list[Record]) -> Record:
                       for trial in trials]
         means |= {"accuracy": mean(map(mean, accuracies)),
                   "spread": max((stdev(each) for each in accuracies if len(each) > 1), default=0)}
-    return trials[0] | means | {"limited": any(trial.get("stopped") == "time_limit" for trial in trials)}
+    return trials[0] | means | {"limited": any(trial.get("stopped") == "time_limit" for trial in trials),
+                                "trials": len(trials)}
 
 
 def rows_of(records: list[Record], section: str) -> dict[str, Row]:

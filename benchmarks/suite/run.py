@@ -16,7 +16,7 @@ from contextlib import closing
 from pathlib import Path
 
 from measure import Bench
-from page import write_page
+from page import write_page, write_rich_section
 from plan import FULL, QUICK, Job, Plan, shard_of
 from records import Record, merged, read
 from results import in_doubt, ok
@@ -48,7 +48,9 @@ def parse_arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser(prog="./dev bench", description=__doc__)
     add = parser.add_argument
     add("--full", action="store_true", help="five trials, larger graphs and long caps")
-    add("--data", type=Path, metavar="DIR", help="the folder with pairs/ and graphs/ (default ../shared/data)")
+    add("--rich", action="store_true",
+        help="run only the graphs with weights, layers, types or features, and write only their part of the page")
+    add("--data", type=Path, metavar="DIR", help="the folder with pairs/, graphs/ and rich/ (default ../shared/data)")
     add("--shard", type=shard, metavar="i/k", help="run only part i of k, from 1, and write no page")
     add("--merge", type=Path, nargs="+", metavar="FILE", help="run nothing, and write the page from these results")
     add("--only", type=pattern, metavar="PATTERN", help="run only the jobs whose names match")
@@ -65,13 +67,14 @@ def parse_arguments() -> argparse.Namespace:
     add("--graspologic", default=os.environ.get("GRASPOLOGIC_PYTHON", sys.executable), metavar="PYTHON",
         help="an interpreter that has graspologic (default $GRASPOLOGIC_PYTHON, else this one)")
     args = parser.parse_args()
-    if args.data and not ((args.data / "pairs").is_dir() or (args.data / "graphs").is_dir()):
-        parser.error(f"{args.data} has neither pairs/ nor graphs/")
+    if args.data and not any((args.data / name).is_dir() for name in ("pairs", "graphs", "rich")):
+        parser.error(f"{args.data} has none of pairs/, graphs/ and rich/")
     if args.slow_peers and (args.cap or 0) <= (FULL if args.full else QUICK).peer_cap:
         parser.error("--slow-peers needs a --cap above the default")
     if args.threads < 1:
         parser.error(f"--threads cannot be {args.threads}")
-    needed = args.merge or [args.build / "bin/swanmatch", args.build / "bin/swanmatch_benchmarks"]
+    programs = ["swanmatch"] if args.rich else ["swanmatch", "swanmatch_benchmarks"]
+    needed = args.merge or [args.build / "bin" / name for name in programs]
     missing = [str(path) for path in needed if not path.is_file()]
     missing += [name for name in ("time", "timeout", args.graspologic) if not args.merge and not shutil.which(name)]
     if missing:
@@ -84,7 +87,7 @@ def setting(args: argparse.Namespace) -> Record:
     model = re.search(r"model name\s*: (.*)", Path("/proc/cpuinfo").read_text())
     memory = os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE") / 1e9
     commit = subprocess.run(["git", "describe", "--always", "--dirty"], cwd=ROOT, capture_output=True, text=True)
-    options = ["--full"] * args.full + ["--slow-peers"] * args.slow_peers
+    options = ["--full"] * args.full + ["--rich"] * args.rich + ["--slow-peers"] * args.slow_peers
     options += ["--cap", f"{args.cap:g}"] if args.cap else []
     options += ["--only", args.only.pattern] if args.only else []
     return {
@@ -138,7 +141,8 @@ def measure(args: argparse.Namespace, bench: Bench, results: Path, kept: list[Pa
     if not data.is_dir():
         print("There is no data folder, so the real graphs are skipped. See --data.", file=sys.stderr)
     cap = args.cap or scale.peer_cap
-    planned = Plan(bench, scale, cap, data).jobs()
+    plan = Plan(bench, scale, cap, data)
+    planned = list(plan.rich_jobs()) if args.rich else plan.jobs()
     jobs = [job for job in shard_of(planned, *(args.shard or (1, 1)))
             if (not args.only or args.only.search(job.key)) and (job.slow or not args.slow_peers)]
     if not jobs:
@@ -161,7 +165,7 @@ def measure(args: argparse.Namespace, bench: Bench, results: Path, kept: list[Pa
 def main() -> int:
     args = parse_arguments()
     folder = args.build / "bench"
-    size = "full" if args.full else "default"
+    size = ("full" if args.full else "default") + "-rich" * args.rich
     slow_peers = folder / f"{size}-slow-peers.jsonl"
     results = slow_peers if args.slow_peers else folder / f"{size}.jsonl"
     if args.shard:
@@ -178,7 +182,8 @@ def main() -> int:
     if len({record["setting"]["command"].startswith("./dev bench --full") for record in records}) != 1:
         sys.exit("The files must hold results, and either all of default runs or all of full runs.")
     if args.merge or not (args.shard or args.slow_peers):
-        print("Wrote", write_page(records, args.docs or (folder if args.only else ROOT / "docs")), file=sys.stderr)
+        write = write_rich_section if args.rich else write_page
+        print("Wrote", write(records, args.docs or (folder if args.only else ROOT / "docs")), file=sys.stderr)
     return int(any(record["status"] == "failed" for record in records))
 
 

@@ -1,5 +1,6 @@
-"""The files of results that the benchmark suite stores."""
+"""The files that the benchmark suite stores and reads."""
 
+import gzip
 import importlib
 import json
 import sys
@@ -9,6 +10,7 @@ from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[2] / "benchmarks/suite"))
 records = importlib.import_module("records")
+tables = importlib.import_module("tables")
 
 
 def line(row, status, **more):
@@ -33,6 +35,22 @@ class RecordsTest(unittest.TestCase):
 
     def test_a_line_that_was_cut_short_is_not_read(self):
         self.assertEqual([record["row"] for record in self.merge([line("x", "ok"), line("y", "ok")[:-9]])], ["x"])
+
+
+class TablesTest(unittest.TestCase):
+    def table(self, text: str) -> Path:
+        folder = tempfile.TemporaryDirectory()
+        self.addCleanup(folder.cleanup)
+        path = Path(folder.name) / "table.tsv.gz"
+        path.write_bytes(gzip.compress(text.encode()))
+        return path
+
+    def test_a_pair_needs_a_vertex_in_both_columns(self) -> None:
+        truth = self.table("g1\tg2\tg3\nu\t\tx\nv\tw\t\n")
+        self.assertEqual(tables.read_pairs(truth, "g1", "g3"), {("u", "x")})
+
+    def test_declared_vertices_count(self) -> None:
+        self.assertEqual(tables.read_vertices(self.table("source\ttarget\nv\tu\n# vertex: w\n")), ["u", "v", "w"])
 
 
 if __name__ == "__main__":
