@@ -1,7 +1,7 @@
 #include "support/arc_flags.hpp"
 
 #include <array>
-#include <swanmatch/graph/arc_list.hpp>
+#include <swanmatch/graph/arc_choices.hpp>
 
 namespace swanmatch::cli {
 namespace {

@@ -128,11 +128,11 @@ named_graph graph_flags::load(const std::string& path, summary& found,
 void load_evidence(const evidence_paths& paths, named_graph& a, named_graph& b, match_options& options, summary& found,
                    const graph_flags& reading) {
   const auto add_vertices = [&](const std::string& path, named_graph& g, const std::vector<std::string>& names) {
-    if (const std::size_t count = g.add_vertices(names); count > 0) {
-      add_notes(found, path,
-                {"vertices that it adds to " + std::string(&g == &a ? "A" : "B") +
-                 ", without edges there: " + std::to_string(count)});
-    }
+    const std::vector<std::string> added = g.add_vertices(names);
+    if (added.empty()) return;
+    const std::string others = added.size() > 1 ? " and " + std::to_string(added.size() - 1) + " more" : "";
+    add_notes(found, path,
+              {"added '" + added.front() + "'" + others + " to " + (&g == &a ? "A" : "B") + ", without edges there"});
   };
   const auto read_arcs = [&](const std::string& path, named_graph& from, named_graph& to) {
     if (path.empty()) return io::named_arcs{};

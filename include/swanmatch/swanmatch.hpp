@@ -16,6 +16,7 @@
 #include <swanmatch/estimators/from_match.hpp>
 #include <swanmatch/estimators/k_core.hpp>
 #include <swanmatch/estimators/max_overlap.hpp>
+#include <swanmatch/graph/arc_choices.hpp>
 #include <swanmatch/graph/compact_graph.hpp>
 #include <swanmatch/graph/concepts.hpp>
 #include <swanmatch/graph/convert.hpp>

@@ -108,8 +108,9 @@ TEST_CASE_METHOD(scratch, "features") {
     return out.str();
   };
   for (const char* text : {"vertex\tx\ty\nc\t1.5\t\na\t-2\t3\n", "A title\n\nregion;x;y\nc;1,5;NA\na;-2;3\n",
-                           ",name,x,y\n0,c,1.5,NaN\n1,a,-2,3\n", "x,y\nc,1.5,\na,-2,3\n", "x y id\n1.5 NA c\n-2 3 a\n",
-                           "id,x,y\nz,0,0\nc,1.5,\n# a comment\na,-2,3\n"}) {
+                           ",name,x,y\n0,c,1.5,NaN\n1,a,-2,3\n", "x,y\nc,1.5,\na,-2,3\n",
+                           "id,x,y\n,mm,-\nc,1.5,\na,-2,3\n", "id,kind,x,y\nz,p,0,0\nc,q,1.5,\na,r,-2,3\n",
+                           "x y id\n1.5 NA c\n-2 3 a\n", "id,x,y\nz,0,0\nc,1.5,\n# a comment\na,-2,3\n"}) {
     INFO(text);
     CHECK(read(text) == "x y -2 3 nan nan 1.5 nan ");
   }
@@ -122,7 +123,7 @@ TEST_CASE_METHOD(scratch, "features") {
   CHECK_THROWS_WITH(read("a,1e300\n"), Contains("past the limit"));
 
   const io::named_features rows = io::read_features(file("a 1\naa 2\n"), g);
-  CHECK(g.add_vertices(rows.vertices) == 1);
+  CHECK(g.add_vertices(rows.vertices) == std::vector<std::string>{"aa"});
   CHECK(described(g) == "a-b b-c aa");
   CHECK(rows.of(g).values.at(1) == 2);
 }
@@ -133,7 +134,7 @@ TEST_CASE_METHOD(scratch, "arcs between two graphs") {
   const auto ab = io::read_arcs(file("source,target,weight,layer\n2,y,4,q\n1,1,3,p\n0,x,5,p\n"), a, b);
   const auto ba = io::read_arcs(file("y 1\n"), b, a);
   CHECK(io::between(a, b, ab, ba).first_to_second.size() == 2);
-  CHECK(a.add_vertices(ab.sources) == 1);
+  CHECK(a.add_vertices(ab.sources) == std::vector<std::string>{"0"});
   const arcs_between both = io::between(a, b, ab, ba);
   const auto text = [&](const std::vector<arc>& arcs, const io::named_graph& from, const io::named_graph& to) {
     std::ostringstream out;

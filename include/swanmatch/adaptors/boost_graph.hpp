@@ -10,9 +10,9 @@
 #include <cstdint>
 #include <span>
 #include <string>
-#include <swanmatch/adaptors/nonzeros.hpp>
-#include <swanmatch/adaptors/weight_range.hpp>
-#include <swanmatch/graph/arc_list.hpp>
+#include <swanmatch/adaptors/detail/nonzeros.hpp>
+#include <swanmatch/adaptors/detail/weight_range.hpp>
+#include <swanmatch/graph/arc_choices.hpp>
 #include <swanmatch/graph/concepts.hpp>
 #include <type_traits>
 #include <utility>

@@ -2,7 +2,7 @@
 /// \file
 /// Eigen's square matrices as graphs: a nonzero entry (u, v) is an arc from u to v with that weight.
 
-#include <swanmatch/adaptors/weight_range.hpp>
+#include <swanmatch/adaptors/detail/weight_range.hpp>
 #include <swanmatch/detail/numeric/eigen.hpp>
 // After Core.
 #include <Eigen/SparseCore>
@@ -10,7 +10,7 @@
 #include <concepts>
 #include <ranges>
 #include <span>
-#include <swanmatch/adaptors/nonzeros.hpp>
+#include <swanmatch/adaptors/detail/nonzeros.hpp>
 #include <swanmatch/detail/base/require.hpp>
 #include <swanmatch/graph/concepts.hpp>
 #include <type_traits>

@@ -5,9 +5,9 @@
 #include <algorithm>
 #include <concepts>
 #include <optional>
-#include <swanmatch/graph/arc_list.hpp>
+#include <swanmatch/graph/arc_choices.hpp>
 #include <swanmatch/graph/concepts.hpp>
-#include <swanmatch/graph/listing.hpp>
+#include <swanmatch/graph/detail/listing.hpp>
 #include <swanmatch/graph/vertex_index.hpp>
 #include <utility>
 #include <vector>

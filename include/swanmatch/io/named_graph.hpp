@@ -63,15 +63,16 @@ struct named_graph {
     return static_cast<vertex>(found - names.begin());
   }
 
-  /// Adds, without edges, those of the `wanted` vertices that the graph lacks, and says how many. That renumbers the
-  /// others. Complexity: O((n + k) log n + m log d) for k names.
-  std::size_t add_vertices(std::span<const std::string> wanted) {
+  /// Adds, without edges, those of the `wanted` vertices that the graph lacks, and gives their names. That renumbers
+  /// the others. Complexity: O((n + k) log n + m log d) for k names.
+  std::vector<std::string> add_vertices(std::span<const std::string> wanted) {
+    std::vector<std::string> added;
+    std::ranges::copy_if(wanted, std::back_inserter(added), [&](const std::string& text) { return !find(text); });
+    if (added.empty()) return added;
+    std::ranges::sort(added, name_less);
+    added.erase(std::ranges::unique(added).begin(), added.end());
     std::vector<std::string> all;
-    std::ranges::copy_if(wanted, std::back_inserter(all), [&](const std::string& text) { return !find(text); });
-    if (all.empty()) return 0;
-    all.insert(all.end(), names.begin(), names.end());
-    std::ranges::sort(all, name_less);
-    all.erase(std::ranges::unique(all).begin(), all.end());
+    std::ranges::merge(names, added, std::back_inserter(all), name_less);
     const std::vector<std::string> before = std::exchange(names, std::move(all));
     std::vector<vertex> image;
     for (vertex v = 0; image.size() < before.size(); ++v) {
@@ -80,7 +81,7 @@ struct named_graph {
     std::vector<arc> arcs = graph.arcs();
     for (arc& e : arcs) e = {image[e.from], image[e.to], e.weight, e.layer};
     graph = compact_graph(names.size(), arcs, graph.properties(), graph.layer_names());
-    return names.size() - before.size();
+    return added;
   }
 };
 

@@ -43,7 +43,7 @@ inline std::vector<arc> numbered_arcs(const named_arcs& list, const named_graph&
     const auto number = std::ranges::lower_bound(layer_names, layer, name_less) - layer_names.begin();
     if (tail && head) arcs.push_back({*tail, *head, e.weight, static_cast<std::uint32_t>(number)});
   }
-  swanmatch::detail::sort_arcs(arcs);
+  swanmatch::detail::sort_arcs(from.names.size(), arcs);
   return arcs;
 }
 
@@ -71,9 +71,8 @@ inline named_arcs read_arcs(const std::filesystem::path& path, const named_graph
          layered ? layers.insert(file.list.layer_names[e.layer]) : 0};
   }
   if (options.ignore.weighted) {  // Repeats would count as a weight.
-    swanmatch::detail::sort_arcs(arcs);
-    const auto repeats = std::ranges::unique(arcs, {}, [](const arc& e) { return std::tuple(e.from, e.to, e.layer); });
-    arcs.erase(repeats.begin(), repeats.end());
+    swanmatch::detail::sort_arcs(sources.size(), arcs);
+    arcs.erase(std::ranges::unique(arcs, swanmatch::detail::are_parallel).begin(), arcs.end());
   }
   named_arcs result{std::move(sources).release(), std::move(targets).release(), std::move(arcs),
                     std::move(layers).release(), std::move(file.facts.notes)};

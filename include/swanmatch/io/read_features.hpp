@@ -3,6 +3,7 @@
 /// Reads a table with a row of numbers for each vertex.
 
 #include <filesystem>
+#include <functional>
 #include <limits>
 #include <swanmatch/io/detail/load_text.hpp>
 #include <swanmatch/io/detail/name_pool.hpp>
@@ -67,13 +68,23 @@ class feature_reader {
   static bool is_text(std::string_view cell) { return !is_real(cell) && !is_missing(cell); }
   static bool heads_names(std::string_view cell) { return !cell.empty() && without_nouns(heading_of(cell)).empty(); }
 
+  static std::ptrdiff_t count_texts(const table_row& row) { return std::ranges::count_if(row.cells, is_text); }
+
   /// A row of data has a name and numbers. So has a header of numbers, but that has a noun or nothing in its corner.
   [[nodiscard]] bool is_data(const table_row& row) const {
-    const auto texts = static_cast<std::size_t>(std::ranges::count_if(row.cells, is_text));
+    const bool has_number = std::ranges::any_of(row.cells, is_real);
     const std::string_view corner = row[margin_];
-    if (known(corner) && (texts <= 1 || std::ranges::any_of(row.cells, is_real))) return true;
-    return texts <= 1 && row.width == width_ && row.cells.size() > margin_ + 1 && !corner.empty() &&
+    if (known(corner) && (has_number || count_texts(row) <= 1)) return true;
+    const bool usual =
+        row.width == width_ && count_texts(row) <= std::max<std::ptrdiff_t>(count_texts(sample_.back()), 1);
+    return usual && has_number && row.cells.size() > margin_ + 1 && !corner.empty() &&
            (is_real(corner) || !heads_names(corner));
+  }
+
+  /// Whether a row above the data has a word for each column. R leaves out that for the names.
+  [[nodiscard]] bool is_header(const table_row& row) const {
+    if (row.cells.size() <= margin_ + 1) return row.width == 1 && width_ == 2 && row.text.find(' ') == npos;
+    return row.cells.size() + 1 >= width_ && row.cells.size() <= width_ + 1;
   }
 
   void find_preamble() {
@@ -87,18 +98,21 @@ class feature_reader {
                     excerpt(sample_.back().text));
     }
     body_ = {first, sample_.end()};
-    for (const table_row& row : std::span(sample_.begin(), first)) {
-      const bool header = &row + 1 == body_.data() && row.cells.size() + 1 >= width_ &&
-                          (row.cells.size() > margin_ + 1 ||
-                           (row.width < width_ && !row.text.ends_with('.') && row.text.find(' ') == npos));
-      result_.notes.push_back(
-          concat("line ", row.line, " is taken for ", header ? "the header: " : "a title: ", excerpt(row.text)));
+    const auto above = std::span(sample_.begin(), first);
+    const auto fit = [&](const table_row& row) {  // A title may fit by chance, and a row of units has gaps.
+      return is_header(row) ? std::ranges::count_if(row.cells, std::not_fn(is_missing)) : 0;
+    };
+    const table_row* header = nullptr;
+    for (const table_row& row : above) header = fit(row) >= (header == nullptr ? 1 : fit(*header)) ? &row : header;
+    for (const table_row& row : above) {
+      result_.notes.push_back(concat("line ", row.line, " is taken for ",
+                                     &row == header ? "the header: " : "a title: ", excerpt(row.text)));
       last_skipped_line_ = row.line;
-      if (!header) continue;
-      header_ = row.text;
-      headings_.assign(row.cells.begin(), row.cells.end());
-      if (row.width + 1 == width_) headings_.insert(headings_.begin(), "");  // R leaves out the corner.
     }
+    if (header == nullptr) return;
+    header_ = header->text;
+    headings_.assign(header->cells.begin(), header->cells.end());
+    if (header->width + 1 == width_) headings_.insert(headings_.begin(), "");
   }
 
   /// The names are in the first column, unless another has a heading for them, or is the only one with text.
@@ -120,6 +134,10 @@ class feature_reader {
       const bool unheaded =
           headings_.empty() ? blank && k + 1 == width_ : headings_[k].empty();  // Such as row numbers.
       if (k == name_column_ || unheaded) continue;
+      if (has_text(k) && std::ranges::none_of(body_, [&](const table_row& row) { return is_real(row[k]); })) {
+        result_.notes.push_back(concat("column ", k + 1, " is ignored, since it holds text"));
+        continue;
+      }
       columns_.push_back(k);
       if (!headings_.empty()) result_.table.names.push_back(headings_[k]);
     }
@@ -142,6 +160,7 @@ class feature_reader {
                     " cells where others have ", width_, " (write NA for a gap)");
     }
     const std::string_view name = row[name_column_];
+    if (row.cells.size() == 1 && !known(name)) return;
     if (name.empty()) source_->fail(row.line, "the row has no name");
     if (!is_utf8(name)) source_->fail(row.line, "a name is not UTF-8 text: save the file as UTF-8, or give --encoding");
     if (const vertex k = names_.insert(name); k < lines_.size()) {

@@ -9,7 +9,7 @@
 #include <swanmatch/detail/base/random.hpp>
 #include <swanmatch/detail/base/require.hpp>
 #include <swanmatch/graph/compact_graph.hpp>
-#include <swanmatch/models/edge_copies.hpp>
+#include <swanmatch/models/detail/edge_copies.hpp>
 #include <unordered_map>
 #include <vector>
 

@@ -7,7 +7,7 @@
 #include <swanmatch/detail/base/random.hpp>
 #include <swanmatch/detail/base/require.hpp>
 #include <swanmatch/graph/convert.hpp>
-#include <swanmatch/models/edge_copies.hpp>
+#include <swanmatch/models/detail/edge_copies.hpp>
 #include <swanmatch/models/erdos_renyi.hpp>
 #include <unordered_set>
 #include <vector>

@@ -6,7 +6,7 @@
 #include <cstdint>
 #include <limits>
 #include <map>
-#include <swanmatch/graph/arc_list.hpp>
+#include <swanmatch/graph/detail/arc_list.hpp>
 #include <swanmatch/io/detail/text.hpp>
 #include <swanmatch/io/named_graph.hpp>
 #include <tuple>
@@ -74,8 +74,11 @@ struct graph_listing {
     }
     if (choices.directed == true) list_undirected_both_ways();
     named_graph result{.graph = list.build(choices), .names = std::move(names)};
+    if (options.keep.weighted && listed > 0 && !facts.weighted && swanmatch::detail::has_equal_weights(result.graph)) {
+      fail("weights were asked for, but the file has none");
+    }
     facts.merged = listed - facts.loops - result.graph.num_edges();
-    if (result.graph.properties().weighted && !facts.weighted) {
+    if (result.graph.properties().weighted && !facts.weighted && listed > 0) {
       facts.notes.emplace_back("an edge that is listed several times has that number as its weight");
     }
     if (result.names.empty()) facts.notes.emplace_back("the file has no vertices");
@@ -92,9 +95,6 @@ struct graph_listing {
     if (list.arcs.empty()) return;
     if (keep.directed && facts.directed == false) {
       fail("directions were asked for, but the file declares its edges undirected");
-    }
-    if (keep.weighted && !facts.weighted && !swanmatch::detail::has_parallel_arcs(names.size(), list.arcs)) {
-      fail("weights were asked for, but the file has none");
     }
     if (keep.layered && list.layer_names.empty()) fail("layers were asked for, but the file has none");
   }
@@ -132,7 +132,7 @@ struct graph_listing {
     std::vector<arc> edges;
     std::vector<arc> arcs;
     for (std::size_t k = 0; k < list.arcs.size(); ++k) (undirected[k] ? edges : arcs).push_back(list.arcs[k]);
-    swanmatch::detail::sort_arcs(edges);
+    swanmatch::detail::sort_arcs(list.size, edges);
     swanmatch::detail::append_directed(arcs, {list.size, edges, {.weighted = true, .layered = true}, list.layer_names});
     list.arcs = std::move(arcs);
   }

@@ -4,6 +4,8 @@
 
 #include <algorithm>
 #include <bit>
+#include <cmath>
+#include <concepts>
 #include <cstddef>
 #include <cstdint>
 #include <numeric>
@@ -11,32 +13,14 @@
 #include <span>
 #include <string>
 #include <swanmatch/detail/base/random.hpp>
+#include <swanmatch/graph/arc_choices.hpp>
 #include <swanmatch/graph/compact_graph.hpp>
 #include <tuple>
+#include <type_traits>
+#include <utility>
 #include <vector>
 
-namespace swanmatch {
-
-/// Whether to keep each property of the arcs. One that is left empty is kept if the graph declares it.
-struct arc_choices {
-  std::optional<bool> directed{};
-  std::optional<bool> weighted{};
-  std::optional<bool> layered{};
-};
-
-/// The properties that both have.
-constexpr arc_properties common_properties(arc_properties x, arc_properties y) {
-  return {x.directed && y.directed, x.weighted && y.weighted, x.layered && y.layered};
-}
-
-/// The same graph with exactly the `kept` properties. Without layers their weights add up, and without directions an
-/// edge has the larger of its two weights. Complexity: O(n + m log d), or nothing if it has those already.
-inline compact_graph with_properties(compact_graph g, arc_properties kept) {
-  if (g.properties() == kept) return g;
-  return {g.num_vertices(), g.arcs(), kept, g.layer_names()};
-}
-
-namespace detail {
+namespace swanmatch::detail {
 
 /// What one pass over some arcs shows, in constant memory. Loops are passed over.
 class arc_survey {
@@ -75,19 +59,26 @@ class arc_survey {
   bool weights_differ_ = false;
 };
 
-/// Whether two arcs, other than loops, have the same tail, head and layer. Complexity: O(n + m log d).
-inline bool has_parallel_arcs(std::size_t size, std::span<const arc> arcs) {
-  std::vector<std::size_t> start(size + 2);
-  for (const arc& e : arcs) start[e.from + std::size_t{2}] += e.from != e.to ? 1 : 0;
+/// The `part(arc)` of each arc, grouped by tail with a counting sort. Those of tail v lie from `start[v]` on.
+template <std::invocable<const arc&> Part>
+auto grouped_by_tail(std::size_t size, std::span<const arc> arcs, std::vector<std::size_t>& start, Part part) {
+  start.assign(size + 2, 0);
+  for (const arc& e : arcs) ++start[e.from + std::size_t{2}];
   std::partial_sum(start.begin(), start.end(), start.begin());
-  std::vector<std::uint64_t> heads(start.back());
-  for (const arc& e : arcs) {
-    if (e.from != e.to) heads[start[e.from + 1]++] = std::uint64_t{e.to} << 32U | e.layer;
-  }
-  for (std::size_t v = 0; v < size; ++v) {
-    const std::span row(heads.data() + start[v], start[v + 1] - start[v]);
-    std::ranges::sort(row);
-    if (std::ranges::adjacent_find(row) != row.end()) return true;
+  std::vector<std::invoke_result_t<Part, const arc&>> parts(arcs.size());
+  for (const arc& e : arcs) parts[start[e.from + 1]++] = part(e);
+  return parts;
+}
+
+/// Whether two arcs, other than loops, have the same tail and head. Complexity: O(n + m).
+inline bool has_parallel_arcs(std::size_t size, std::span<const arc> arcs) {
+  std::vector<std::size_t> start;
+  const std::vector<vertex> heads = grouped_by_tail(size, arcs, start, [](const arc& e) { return e.to; });
+  std::vector<vertex> last_tail(size, unmatched);
+  for (vertex u = 0; u < size; ++u) {
+    for (std::size_t k = start[u]; k < start[u + 1]; ++k) {
+      if (std::exchange(last_tail[heads[k]], u) == u && heads[k] != u) return true;
+    }
   }
   return false;
 }
@@ -104,9 +95,19 @@ inline bool has_equal_weights(const compact_graph& g) {
   return equal;
 }
 
-/// An order in which sums of weights round alike, however the arcs were listed.
-inline void sort_arcs(std::vector<arc>& arcs) {
-  std::ranges::sort(arcs, {}, [](const arc& e) { return std::tuple(e.from, e.to, e.layer, e.weight); });
+/// Sorts arcs whose tails are below `size`, so that sums of their weights round alike however they were listed.
+inline void sort_arcs(std::size_t size, std::vector<arc>& arcs) {
+  std::vector<std::size_t> start;
+  arcs = grouped_by_tail(size, arcs, start, [](const arc& e) { return e; });
+  for (std::size_t u = 0; u < size; ++u) {
+    std::ranges::sort(arcs.data() + start[u], arcs.data() + start[u + 1], {},
+                      [](const arc& e) { return std::tuple(e.to, e.layer, e.weight); });
+  }
+}
+
+/// Whether two arcs have the same tail, head and layer.
+constexpr bool are_parallel(const arc& e, const arc& f) {
+  return e.from == f.from && e.to == f.to && e.layer == f.layer;
 }
 
 /// Appends the arcs of a graph, and if it is undirected their reverses too.
@@ -134,20 +135,27 @@ struct arc_list {
       return compact_graph(size, arcs, {choices.directed.value_or(false), weighted, layered}, layer_names);
     };
     if (choices.weighted == false) return with_weights(false);
+    for (const arc& e : arcs) {
+      require(std::isfinite(e.weight), "edge (", e.from, ", ", e.to, ") has weight ", e.weight);
+    }
     const auto is_edge = [](const arc& e) { return e.from != e.to; };
     const auto first = std::ranges::find_if(arcs, is_edge);
     const auto differs = [&](const arc& e) { return is_edge(e) && e.weight != first->weight; };
-    compact_graph g = with_weights(choices.weighted.value_or(std::ranges::any_of(arcs, differs)));
-    const auto listed = static_cast<std::size_t>(std::ranges::count_if(arcs, is_edge));
-    if (listed > g.num_edges() && has_parallel_arcs(size, arcs)) {
+    const bool weighted = choices.weighted.value_or(std::ranges::any_of(arcs, differs));
+    compact_graph g;
+    if (!layered) {
+      g = with_weights(weighted);
+      const auto listed = static_cast<std::size_t>(std::ranges::count_if(arcs, is_edge));
+      const bool both_ways = listed == 2 * g.num_edges() && arc_survey(arcs).symmetric();
+      if (listed == g.num_edges() || both_ways || !has_parallel_arcs(size, arcs)) return g;
       g = {};
-      sort_arcs(arcs);
-      g = with_weights(true);
     }
+    sort_arcs(size, arcs);
+    const auto repeats = [&](const arc& e, const arc& f) { return is_edge(e) && are_parallel(e, f); };
+    g = with_weights(weighted || std::ranges::adjacent_find(arcs, repeats) != arcs.end());
     if (!choices.weighted && g.properties().weighted && has_equal_weights(g)) g = with_weights(false);
     return g;
   }
 };
 
-}  // namespace detail
-}  // namespace swanmatch
+}  // namespace swanmatch::detail

@@ -10,8 +10,8 @@
 #include <map>
 #include <string>
 #include <string_view>
-#include <swanmatch/graph/arc_list.hpp>
 #include <swanmatch/graph/concepts.hpp>
+#include <swanmatch/graph/detail/arc_list.hpp>
 #include <swanmatch/graph/vertex_index.hpp>
 #include <type_traits>
 #include <utility>
@@ -126,7 +126,8 @@ arc_list list_arcs(const G& g, const vertex_index<G>& index, [[maybe_unused]] ar
       if (!wanted.weighted) return;
       for (auto&& weight : graph_traits<G>::weights(g, index.descriptor(u))) {
         require(next < list.arcs.size(), "vertex ", u, " has more weights than edges");
-        list.arcs[next++].weight = static_cast<float>(weight);
+        arc& e = list.arcs[next++];
+        if (e.from != e.to) e.weight = static_cast<float>(weight);
       }
     }
   });
