@@ -26,7 +26,7 @@ match_result baseline_outcome(baseline_result result, summary& found) {
 struct faq_method {
   static constexpr const char* name = "faq";
   static constexpr const char* about = "Baseline: fast approximate quadratic assignment, as in SciPy";
-  static constexpr const char* uses = "--seeds --weighted --memory --time-limit";
+  static constexpr const char* uses = "--seeds --directed --weighted --memory --time-limit";
   faq_options options;
 
   void declare(arguments& args) {

@@ -75,7 +75,7 @@ struct k_core_method {
 struct max_overlap_method {
   static constexpr const char* name = "max-overlap";
   static constexpr const char* about = "Match every vertex, with as many common edges as can be found";
-  static constexpr const char* uses = "--start --memory --time-limit --exact";
+  static constexpr const char* uses = "--start --directed --memory --time-limit --exact";
   max_overlap_options options;
 
   void declare(arguments& args) {

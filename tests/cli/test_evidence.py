@@ -25,6 +25,22 @@ class ChoiceTest(ToolTest):
         self.refused("match a a --method swans --directed", 2, "cannot use --directed")
         self.assertIn("weights", self.summary("match a a --method faq")["used"])
 
+    def test_scores_count_arcs_when_directions_are_used(self):
+        self.write("a", "a b\na c\n")
+        self.write("b", "y x\nz x\n")
+        self.write("pairs", "a y\nb x\nc z\n")
+        self.write("hubs", "a x\nb y\nc z\n")
+        scores = [self.summary(f"score a b {options}") for options in ("hubs", "hubs --directed", "pairs --directed")]
+        self.assertEqual([(found["common_edges"], found["s3"]) for found in scores], [(2, 1), (0, 0), (1, 1 / 3)])
+        for method in ("max-overlap", "max-overlap --exact"):
+            self.assertEqual(self.summary(f"match a b --directed --method {method}")["common_edges"], 1)
+
+    def test_the_baselines_match_complete_graphs_by_their_weights(self):
+        self.call("sample x y --truth t -n 30 --edge-probability 1 --retention 1 --weight-correlation 0.9999")
+        self.assertEqual(self.summary("match x y --truth t --method grampa")["accuracy"], 1)
+        self.write("seeds", "".join(self.read("t").splitlines(True)[:8]))
+        self.assertEqual(self.summary("match x y --truth t --method faq --seeds seeds")["accuracy"], 1)
+
     def test_a_lone_layer_meets_its_like_among_several(self):
         self.write("a.sif", "p pp q\nq pp r\n")
         self.write("b.sif", "p pp q\nq pd r\n")

@@ -48,6 +48,7 @@ class layer_stack {
 
   void add(graph_listing layer, const std::string& name) {
     std::vector<vertex> numbers;
+    numbers.reserve(layer.names.size());
     for (const std::string& vertex_name : layer.names) numbers.push_back(vertices_.insert(vertex_name));
     auto& own = layer.list.layer_names;
     const auto differs = [&](const arc& e) { return e.layer != layer.list.arcs.front().layer; };
