@@ -2,6 +2,7 @@
 /// \file
 /// Erdős–Rényi graphs, alone and in correlated pairs.
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <swanmatch/detail/base/memory.hpp>
@@ -11,6 +12,7 @@
 #include <swanmatch/graph/convert.hpp>
 #include <swanmatch/graph/matching.hpp>
 #include <swanmatch/models/arc_model.hpp>
+#include <type_traits>
 #include <utility>
 #include <vector>
 
@@ -94,6 +96,23 @@ void for_each_random_edge(std::size_t size, double chance, random_engine& engine
   });
 }
 
+/// What each of the two graphs keeps of the parent, where `with_copy(edge)` gives an edge as each would have it.
+template <std::invocable<edge> WithCopy>
+auto retained_edges(const correlated_er& model, random_engine& engine, WithCopy with_copy) {
+  // Only the parent edges that some graph keeps are drawn. Of those, a share s / (2 - s) is in both.
+  const double s = model.retention;
+  const double both = s / (2 - s);
+  const double first_has = 1 / (2 - s);
+  std::array<std::vector<typename std::invoke_result_t<WithCopy, edge>::value_type>, 2> lists;
+  for_each_random_edge(model.vertices, model.edge_probability * (s * (2 - s)), engine, [&](edge e) {
+    const double draw = uniform_unit(engine);
+    const auto [own, copy] = with_copy(e);
+    if (draw < first_has) lists[0].push_back(own);
+    if (draw < both || draw >= first_has) lists[1].push_back(copy);
+  });
+  return lists;
+}
+
 }  // namespace detail
 
 /// A sample of G(n, p). Complexity: O(n + m).
@@ -114,24 +133,24 @@ graph_pair<G> sample_correlated(const correlated_er& model, std::uint64_t seed =
   detail::require_valid(model);
   auto engine = detail::make_engine(seed);
   const auto image = detail::random_permutation(model.vertices, engine);
-  // Only the parent edges that some graph keeps are drawn. Of those, a share s / (2 - s) is in both.
-  const double s = model.retention;
-  const double both = s / (2 - s);
-  const double first_has = 1 / (2 - s);
-  detail::arc_sampler sampler(model.arcs, seed);
-  std::vector<arc> first_arcs;
-  std::vector<arc> second_arcs;
-  detail::for_each_random_edge(model.vertices, model.edge_probability * (s * (2 - s)), engine, [&](edge e) {
-    const double draw = detail::uniform_unit(engine);
-    const auto [own, copy] = sampler.draw(e);
-    if (draw < first_has) first_arcs.push_back(own);
-    if (draw < both || draw >= first_has)
-      second_arcs.push_back({image[copy.from], image[copy.to], copy.weight, copy.layer});
-  });
   compact_graph first;
   compact_graph second;
-  detail::parallel_invoke([&] { first = sampler.build(model.vertices, first_arcs, false); },
-                          [&] { second = sampler.build(model.vertices, second_arcs, true); });
+  const auto draw_both = [&](auto with_copy, auto build) {
+    const auto lists = detail::retained_edges(model, engine, with_copy);
+    detail::parallel_invoke([&] { first = build(lists[0], false); }, [&] { second = build(lists[1], true); });
+  };
+  if (model.arcs.properties() == arc_properties{}) {
+    draw_both([&](edge e) { return std::array{e, edge{image[e.u], image[e.v]}}; },
+              [&](const std::vector<edge>& edges, bool /*second*/) { return compact_graph(model.vertices, edges); });
+  } else {
+    detail::arc_sampler sampler(model.arcs, seed);
+    const auto with_copy = [&](edge e) {
+      const auto [own, copy] = sampler.draw(e);
+      return std::array{own, arc{image[copy.from], image[copy.to], copy.weight, copy.layer}};
+    };
+    draw_both(with_copy,
+              [&](const std::vector<arc>& arcs, bool copy) { return sampler.build(model.vertices, arcs, copy); });
+  }
   return {from_compact<G>(std::move(first)), from_compact<G>(std::move(second)),
           matching::from_partners(image, model.vertices)};
 }
