@@ -48,6 +48,7 @@ TEST_CASE("weights that cannot be read are left out, with a note") {
     CHECK(result_of(text) == "a-b b-c");
     CHECK_THAT(notes_of(text), Contains("the weights are ignored: on line"));
   }
+  CHECK_THAT(notes_of("a b 1e-80\nb c 0\nc d 1\n"), Contains("1 weight too small"));
   CHECK(result_of("a b 2\nb c NaN\n") == "a-b=2 b-c=1");
   CHECK_THAT(notes_of("a b 3e38\na b 3e38\nb c 1\n"), Contains("add up past the limit"));
   CHECK(result_of("a b 3e38\nb c -3e38\n") == "a-b=3e+38 b-c=-3e+38");

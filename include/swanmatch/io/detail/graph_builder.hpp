@@ -85,6 +85,7 @@ class graph_builder {
     arcs_.push_back({from, to, static_cast<float>(weight.value_or(1)), layer});
     if (way != direction::unstated) facts.directed = facts.directed.value_or(false) || way == direction::directed;
     weights_ += weight ? 1 : 0;
+    vanished_ += arcs_.back().weight == 0 && weight != 0.0 ? 1 : 0;
     facts.loops += from == to ? 1 : 0;
   }
 
@@ -152,6 +153,9 @@ class graph_builder {
     } else if (weights_ > 0 && weights_ < arcs_.size() && !options_->ignore.weighted) {
       note(counted(arcs_.size() - weights_, "edge"), " without a weight got weight 1");
     }
+    if (vanished_ > 0 && facts.weighted && !options_->ignore.weighted) {
+      note(counted(vanished_, "weight"), " too small for single precision became 0: scale them, or take logarithms");
+    }
   }
 
   bool has_directions() {
@@ -189,6 +193,7 @@ class graph_builder {
   std::string weight_fault_;  ///< Why the weights cannot be used, if they cannot.
   std::string layer_fault_;
   std::size_t weights_ = 0;
+  std::size_t vanished_ = 0;
   bool matrix_ = false;
   bool noted_line_break_ = false;
 };
