@@ -77,7 +77,7 @@ TEST_CASE("independent, empty and symmetric graphs have no swans") {
 }
 
 TEST_CASE("the paper's swans are just too dense to be expected") {
-  for (const correlated_er model : {correlated_er{2000, 0.005, 0.9}, {1'000'000, 1.1e-6, 1}, {1'000'000, 0.02, 1}}) {
+  for (const correlated_er& model : {correlated_er{2000, 0.005, 0.9}, {1'000'000, 1.1e-6, 1}, {1'000'000, 0.02, 1}}) {
     const auto [v, e] = paper_swan_size(model);
     const double log_n = std::log(static_cast<double>(model.vertices));
     const double delta = 1 + (std::log(model.edge_probability) / log_n);
