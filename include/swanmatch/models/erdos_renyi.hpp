@@ -70,6 +70,11 @@ inline void require_valid(const correlated_er& model) {
   require_probability("the edge probability", model.edge_probability);
   require_probability("the retention", model.retention);
   require_vertex_count(model.vertices);
+}
+
+/// A model that only enters formulas may be of any size, but one that is sampled must fit in memory.
+inline void require_samplable(const correlated_er& model) {
+  require_valid(model);
   const auto n = static_cast<double>(model.vertices);
   require_room_for_pair(n, n * n * model.density() / 2, model.arcs.properties());
 }
@@ -130,7 +135,7 @@ G sample_erdos_renyi(std::size_t vertices, double edge_probability, std::uint64_
 /// \throws std::invalid_argument if a parameter is out of range, or the pair would not fit in memory.
 template <buildable_graph G = compact_graph>
 graph_pair<G> sample_correlated(const correlated_er& model, std::uint64_t seed = 0) {
-  detail::require_valid(model);
+  detail::require_samplable(model);
   auto engine = detail::make_engine(seed);
   const auto image = detail::random_permutation(model.vertices, engine);
   compact_graph first;
@@ -158,7 +163,7 @@ graph_pair<G> sample_correlated(const correlated_er& model, std::uint64_t seed =
 /// A sample of the null distribution: two independent graphs of the same density, and an empty truth.
 template <buildable_graph G = compact_graph>
 graph_pair<G> sample_null(const correlated_er& model, std::uint64_t seed = 0) {
-  detail::require_valid(model);
+  detail::require_samplable(model);
   const auto draw = [&](bool second) {
     const std::uint64_t own = detail::mix(seed, second ? 2 : 1);
     return from_compact<G>(
