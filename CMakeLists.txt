@@ -23,10 +23,7 @@ find_package(Eigen3 CONFIG REQUIRED)
 add_library(swanmatch INTERFACE)
 add_library(swanmatch::swanmatch ALIAS swanmatch)
 target_compile_features(swanmatch INTERFACE cxx_std_20)
-if(NOT PROJECT_IS_TOP_LEVEL)
-  set(swanmatch_system SYSTEM)  # As for an installed package, the consumer's warning flags then leave our headers alone.
-endif()
-target_include_directories(swanmatch ${swanmatch_system} INTERFACE
+target_include_directories(swanmatch INTERFACE
   $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
 target_link_libraries(swanmatch INTERFACE Boost::headers Eigen3::Eigen)
 if(SWANMATCH_USE_TBB)

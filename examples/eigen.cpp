@@ -1,6 +1,5 @@
 // Match a dense adjacency matrix with a sparse one, and turn the result into a permutation matrix.
 
-#include <Eigen/SparseCore>
 #include <iostream>
 #include <swanmatch/adaptors/eigen.hpp>
 #include <swanmatch/match.hpp>
