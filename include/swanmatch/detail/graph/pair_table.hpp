@@ -7,7 +7,7 @@
 #include <numeric>
 #include <span>
 #include <swanmatch/detail/base/sorting.hpp>
-#include <swanmatch/graph/types.hpp>
+#include <swanmatch/graph/matching.hpp>
 #include <vector>
 
 namespace swanmatch::detail {
@@ -27,6 +27,20 @@ inline void sort_by_pair(std::span<scored_pair> pairs) {
   std::sort(pairs.data(), pairs.data() + pairs.size(), [](const scored_pair& p, const scored_pair& q) {
     return p.score != q.score ? p.score > q.score : p.a < q.a || (p.a == q.a && p.b < q.b);
   });
+}
+
+/// Leaves each pair once, sorted.
+inline void keep_highest_of_repeats(std::vector<scored_pair>& pairs) {
+  sort_by_pair(pairs);
+  pairs.erase(std::ranges::unique(pairs, same_pair).begin(), pairs.end());
+}
+
+/// Takes pairs by falling score, as far as their vertices are free.
+inline matching greedy_matching(std::size_t first_size, std::size_t second_size, std::vector<scored_pair> pairs) {
+  sort_by_score(pairs);
+  matching map(first_size, second_size);
+  for (const scored_pair& pair : pairs) map.try_add(pair.a, pair.b);
+  return map;
 }
 
 /// A sparse matrix of scores. Each row is sorted by the second vertex.

@@ -20,7 +20,7 @@ class answer_writer {
       : problem_(problem), classes_(classes), pooled_(classes.pool(marginals.list())), trust_(trust) {}
 
   void write_pairs(const matching& map, double least, match_result& result) const {
-    const std::size_t first = problem_.given_side(0);
+    const std::size_t first = problem_.numbering().given_side(0);
     result.map = matching(problem_.size(first), problem_.size(1 - first));
     result.confidence.assign(problem_.size(first), 0);
     for (const auto [a, b] : map.pairs()) {
@@ -28,7 +28,7 @@ class answer_writer {
       const vertex column = classes_.colour(1, b);
       const double confidence = probability(a, {row, column, pooled_.at(row, column)});
       if (confidence < least) continue;
-      const vertex_pair given = problem_.reveal(a, b);
+      const vertex_pair given = problem_.numbering().original(vertex_pair{a, b});
       result.map.add(given.a, given.b);
       result.confidence[given.a] = confidence;
     }
@@ -41,26 +41,26 @@ class answer_writer {
       partnered[1][column] += chance;
     }
     for (const std::size_t side : {0U, 1U}) {
-      auto& suspicion = problem_.given_side(side) == 0 ? result.first_suspicion : result.second_suspicion;
+      auto& suspicion = problem_.numbering().given_side(side) == 0 ? result.first_suspicion : result.second_suspicion;
       suspicion.resize(problem_.size(side));
       for (vertex v = 0; v < suspicion.size(); ++v) {
         const vertex colour = classes_.colour(side, v);
         const double sound = partnered[side][colour] / static_cast<double>(classes_.members(side, colour).size());
-        suspicion[problem_.given_name(side, v)] = pinned(side, v) ? 0 : 1 - trust_ * std::min(sound, 1.0);
+        suspicion[problem_.numbering().original(side, v)] = pinned(side, v) ? 0 : 1 - trust_ * std::min(sound, 1.0);
       }
     }
   }
 
   /// The `count` likeliest partners of each vertex of the caller's first graph. Among equals, its own leads.
   void write_candidates(const matching& map, std::size_t count, match_result& result) const {
-    const std::size_t side = problem_.given_side(0);
+    const std::size_t side = problem_.numbering().given_side(0);
     std::vector<scored_pair>& list = result.candidates;
     for (const scored_pair& pooled : pooled_.list()) {
       const both<std::span<const vertex>> members{classes_.members(0, pooled.a), classes_.members(1, pooled.b)};
       for (const vertex v : members[side]) {
         const auto add = [&](vertex other) {
           const vertex_pair pair = side == 0 ? vertex_pair{v, other} : vertex_pair{other, v};
-          const vertex_pair given = problem_.reveal(pair.a, pair.b);
+          const vertex_pair given = problem_.numbering().original(vertex_pair{pair.a, pair.b});
           list.push_back({given.a, given.b, probability(pair.a, pooled)});
         };
         const vertex own = side == 0 ? map[v] : map.preimage(v);

@@ -1,185 +1,253 @@
 #pragma once
 /// \file
-/// Which ways to a first matching are tried, and in what order.
+/// The stages of `match`, each with its cost. Rates of work were measured on one core with 256-bit vectors.
 
 #include <algorithm>
+#include <array>
+#include <cmath>
 #include <functional>
-#include <swanmatch/detail/evidence/cycle_traits.hpp>
-#include <swanmatch/detail/inference/ignition.hpp>
-#include <swanmatch/detail/search/belief/mean_field.hpp>
-#include <swanmatch/match_options.hpp>
+#include <swanmatch/detail/inference/schedule.hpp>
+#include <swanmatch/detail/search/dense/planted_hubs.hpp>
+#include <swanmatch/detail/search/starts.hpp>
 #include <vector>
 
 namespace swanmatch::detail {
 
+/// Which terms a stage starts with. It is always judged by all of them.
+enum class first_terms : std::uint8_t {
+  all,
+  without_numbers,  ///< Without the prior and the features, so that noise in them cannot mislead it.
+  edges_alone,      ///< Nor with what the edges carry.
+};
+
+/// A way to a rough matching.
 struct stage {
   match_method method = match_method::automatic;
-  std::function<void(alignment&, std::vector<scored_pair>&)> ignite;  ///< It may also leave the chances of pairs.
-  double memory = 0;          ///< The bytes that it needs. The lazy stages try with fewer.
-  bool worthwhile = true;     ///< Whether the cascade tries it unasked.
-  bool trusts_prior = false;  ///< The others start without it, so that a prior of pure noise cannot mislead them.
-  bool thorough = false;      ///< Whether it may do better than a stage that has already found the graphs related.
-  bool final = false;         ///< Whether what it finds stands, however well another matching may fit.
+  stage_terms terms{};
+  std::function<void(proposal&, const stage_limits&)> propose;
+  first_terms start = first_terms::without_numbers;
 };
 
-/// The most terms in a sweep that the cascade will pay for: about a second of edge pairs, a third of mean field.
-inline constexpr double most_edge_pairs = 1.5e9;
-inline constexpr double most_mean_field_terms = 8e9;
+/// What the costs and prospects of the stages depend on.
+struct problem_measures {
+  const match_problem& problem;
+  double vertices = static_cast<double>(problem.size(1));
+  double pairs = static_cast<double>(problem.size(0)) * vertices;
+  double edges = static_cast<double>(problem.graph(0).num_edges() + problem.graph(1).num_edges()) / 2;
+  const noise_model& noise = problem.first_guess().noise;
+  double low_degree = std::min(noise.mean_degree(0), noise.mean_degree(1));
+  double degree = std::sqrt(noise.mean_degree(0) * noise.mean_degree(1));
+  const matrix_evidence* matrices = problem.first_guess().edges.matrices();
 
-/// Makes the stages for one problem, and says which of them suit it.
-class stage_planner {
- public:
-  /// `limits` must outlive the stages.
-  stage_planner(const alignment& blank, const stage_limits& limits)
-      : blank_(blank),
-        problem_(blank.problem()),
-        noise_(blank.model().noise),
-        limits_(limits),
-        size_(static_cast<double>(problem_.size(1))),
-        degree_(std::min(noise_.mean_degree(0), noise_.mean_degree(1))),
-        middle_degree_(std::sqrt(noise_.mean_degree(0) * noise_.mean_degree(1))) {}
+  /// From 0 well below `knee` to 1 well above it.
+  static double beyond(double value, double knee) { return 1 / (1 + std::pow(knee / std::max(value, knee / 30), 4)); }
 
-  /// The cheapest first.
-  [[nodiscard]] std::vector<stage> plan() const {
-    const bool sparse = degree_ < 24;
-    const bool even = noise_.shape() > 10;  // Degrees vary about as in a random graph.
-    const bool heavy_tailed = noise_.shape() <= 2;
-    const bool no_traits = blank_.model().edges.empty();
-    // Degrees that vary less than chance would have them give the other stages nothing to start from.
-    const bool regular = static_cast<double>(problem_.graph(1).degree(0)) <
-                         noise_.mean_degree(1) + 1.5 * std::sqrt(noise_.mean_degree(1));
-    // On small dense graphs without hubs, message passing costs less than profiles do.
-    const bool dense_first = !sparse && size_ <= 1500 && even;
-    // Profiles cost in proportion to n and the search for trees does not, but it needs degrees without hubs.
-    const bool trees_first = sparse && size_ > 30000 && even;
-    const stage field = mean_field_stage((!even || problem_.clustered()) && middle_degree_ > 4);
-    // At large degrees the mean field does as well as edge pairs, at a small part of the cost. In clusters,
-    // where edge pairs count evidence twice, it does so at half those degrees.
-    const bool field_suffices =
-        field.worthwhile && middle_degree_ > (problem_.clustered() && size_ > 500 ? 8 : 16) && no_traits;
-    const bool field_first = mean_field::terms(problem_) <= 1e8;  // It then costs less than a search for trees.
-    const stage pairs = edge_pair_stage({}, (sparse || !even) && !field_suffices);
+  /// From 0 if degrees vary as in a random graph, to 1 with hubs.
+  [[nodiscard]] double hubs() const { return beyond(1 / noise.shape(), 0.1); }
+  [[nodiscard]] double clusters() const { return beyond(problem.locality(), 0.5); }
 
-    std::vector<stage> stages;
-    if (needs_guard()) stages.push_back(guard());
-    stages.push_back(knowledge(retention_of_seeds(blank_)));
-    if (dense_first) stages.push_back(dense(true));
-    stages.push_back(trees(0.78, 1, trees_first));
-    stages.push_back(profiles({6, 1024, 0.9}, true));
-    if (field_first) stages.push_back(field);
-    if (!trees_first) stages.push_back(trees(0.75, 1, sparse));
-    stages.push_back(knowledge(0.48));
-    stages.push_back(profiles({7, 2048, 0.85}, degree_ > 12 && size_ > 1500));
-    if (!dense_first) stages.push_back(dense(degree_ > 15 && !heavy_tailed));
-    if (!field_first) stages.push_back(field);
-    stages.push_back(profiles({8, 8192, 0.8}, !sparse && size_ > 5000));
-    stages.push_back(trees(0.7, 4, sparse && size_ > 1000));
-    if (regular && no_traits) stages.push_back(edge_pair_stage({.with_cycles = true}, true));
-    stages.push_back(pairs);
-    // Near the threshold the beliefs take long to sharpen, and do so only if they expect about the right noise.
-    if (pairs.worthwhile && even && !regular && !problem_.clustered())
-      stages.push_back(edge_pair_stage({.retention = 0.7, .patience = 4}, true));
-    stages.push_back(trees(0.69, 16, sparse && size_ > 3000 && !heavy_tailed));
-    return stages;
+  /// Whether degrees vary less than chance would have them, which gives most stages nothing to start from.
+  [[nodiscard]] bool regular() const {
+    return static_cast<double>(problem.graph(1).degree(0)) <
+           noise.mean_degree(1) + 1.5 * std::sqrt(noise.mean_degree(1));
   }
+};
 
- private:
-  static constexpr std::size_t most_dense_vertices = 5000;
-  static constexpr std::size_t most_vertex_pairs = 40'000'000;  // Of the edge-pair stage: some gigabytes.
+/// The powers by which stages flatten the matrices of dense graphs. No one of them suits all.
+inline constexpr std::array flattenings{0.5, 1.0, 0.25};
 
-  struct edge_pair_settings {
-    double retention = 0.8;
-    int patience = 1;
-    bool with_cycles = false;
+/// No stage is thought more hopeless than this, so that on small graphs they all run.
+inline constexpr double least_prospects = 0.02;
+
+/// Seeds, priors, labels and features. Witnesses spread them fastest, first at the retention that the seeds show and
+/// then expecting far more noise; but where there are both hubs and clusters they commit to wrong pairs.
+inline void add_knowledge_stages(const problem_measures& in, std::vector<stage>& stages) {
+  constexpr double work_per_edge = 10;    // To find out that it fails. The polish that follows a success is always due.
+  constexpr double low_retention = 0.48;  // Below what any search without seeds can reach.
+  constexpr double second_try = 10000;    // Work for each edge, since it runs lazy beliefs until they stall.
+  if (!in.problem.first_guess().vertices.informed) return;
+  const double misleading = 1 * in.hubs() * in.clusters();
+  const auto add = [&](match_method method, stage_terms terms, decltype(stage::propose) propose) {
+    stages.push_back({method, terms, std::move(propose), first_terms::all});
   };
+  const auto by_witnesses = [](proposal& out, const stage_limits& limits) {
+    start_from_knowledge(out.state, retention_of_seeds(out.state), limits);
+  };
+  add(match_method::mean_field, {.work = work_per_edge * in.edges, .prospects = misleading},
+      start_softly_from_knowledge);
+  add(match_method::lazy, {.work = work_per_edge * in.edges, .prospects = 1 - misleading}, by_witnesses);
+  add(match_method::lazy, {.work = second_try * in.edges},
+      [](proposal& out, const stage_limits& limits) { start_from_knowledge(out.state, low_retention, limits); });
+}
 
-  /// An adversary that adds many edges to a few vertices can plant a matching that fits better than the truth.
-  [[nodiscard]] bool needs_guard() const {
-    return problem_.unaided() && problem_.size(1) <= most_dense_vertices &&
-           (has_planted_hubs(problem_.graph(0)) || has_planted_hubs(problem_.graph(1)));
+/// Larger trees, of more vertices, tell apart noisier graphs. They gain little where degrees are small.
+inline void add_profile_stages(const problem_measures& in, std::vector<stage>& stages) {
+  constexpr double work_per_product = 0.1;
+  constexpr double work_per_edge_and_tree = 1;
+  for (const profile_settings& settings : {profile_settings{6, 1024, 0.9}, {7, 2048, 0.85}, {8, 8192, 0.8}}) {
+    const double trees = settings.tree_count();
+    const double rows = std::min(static_cast<double>(settings.rows), in.vertices);
+    const double step = static_cast<double>(settings.tree_edges) - 6;
+    const double prospects = step == 0 ? 1 : problem_measures::beyond(in.low_degree, 12 * step) / (2 * step);
+    const stage_terms terms{.work = trees * (work_per_product * (4 * in.vertices * trees + 2 * rows * rows) +
+                                             work_per_edge_and_tree * in.edges),
+                            .memory = sizeof(float) * trees * (in.vertices + 3 * rows),
+                            .prospects = in.matrices != nullptr && step > 0 ? 0 : prospects};
+    stages.push_back({match_method::profiles, terms, [settings](proposal& out, const stage_limits& limits) {
+                        start_from_profiles(out.state, settings, limits);
+                      }});
   }
+}
 
-  [[nodiscard]] stage guard() const {
-    stage step = dense(true);
-    step.ignite = [&limits = limits_](alignment& state, auto&) { ignite_against_hubs(state, limits); };
-    step.final = true;
-    return step;
+/// Each try expects more noise, and may work four times as long. A right pair must stand out among n, so the pairs
+/// of high degree to try grow slowly with n. With less memory than it could use, it keeps fewer pairs.
+inline void add_tree_stages(const problem_measures& in, std::vector<stage>& stages) {
+  constexpr double entries_per_vertex = 1e5;
+  constexpr double most_entries = 1e8;  // At effort 1. The search costs the same however large the graphs are.
+  constexpr double work_per_entry = 3;
+  constexpr double roots = 12;             // Times n^¼.
+  constexpr double largest_degree = 20;    // A node costs its square.
+  constexpr double threshold_size = 2000;  // In smaller graphs a longer search runs into cycles.
+  constexpr int retries = 6;               // With hubs a lucky wrong tree is seldom the obstacle.
+  for (const auto [retention, effort] : {both<double>{0.78, 1}, {0.75, 1.01}, {0.7, 4}, {0.69, 16}}) {
+    const tree_settings settings{
+        retention, static_cast<std::size_t>(roots * std::pow(in.vertices, 0.25) * std::pow(effort, 0.4)),
+        effort * std::min(most_entries, entries_per_vertex * in.vertices), effort > 2 && in.hubs() < 0.5 ? retries : 1};
+    double prospects = 1 - problem_measures::beyond(in.low_degree, largest_degree);
+    if (effort > 2)
+      prospects *= problem_measures::beyond(in.vertices, threshold_size * effort / 8) *
+                   (1 - problem_measures::beyond(1 / in.noise.shape(), 0.5) * effort / 17) / 2;
+    if (effort == 1) prospects *= problem_measures::beyond(in.vertices, 20000);
+    stages.push_back(
+        {match_method::lazy,
+         {.work = work_per_entry * settings.work / 2, .prospects = prospects},
+         [settings](proposal& out, const stage_limits& limits) { start_from_trees(out.state, settings, limits); }});
   }
+}
 
-  [[nodiscard]] stage knowledge(double retention) const {
-    const auto ignite = [&limits = limits_, retention](alignment& state, auto&) {
-      ignite_from_knowledge(state, retention, limits);
-    };
-    return {.method = match_method::lazy,
-            .ignite = ignite,
-            .worthwhile = !blank_.model().vertices.empty(),
-            .trusts_prior = true};
+/// Message passing is exact in the limit of large degree, and without hubs. An adversary that adds many edges to a few
+/// vertices can plant a matching that fits better than the truth; where there are signs of one, this stage binds.
+inline void add_dense_stages(const problem_measures& in, std::vector<stage>& stages) {
+  constexpr double usual_sweeps = 20;
+  constexpr double work_per_pair = 12;
+  constexpr double work_per_addition = 0.15;
+  constexpr double least_degree = 15;
+  const auto channels = static_cast<double>(dense_search::channel_count(in.problem.first_guess().edges));
+  const double additions = in.matrices != nullptr ? in.vertices / 2 : 2 * in.degree;
+  stage_terms terms{.work = usual_sweeps * channels * in.pairs * (work_per_pair + work_per_addition * additions),
+                    .memory = dense_search::memory(in.problem),
+                    .prospects = problem_measures::beyond(in.low_degree, least_degree) *
+                                 (1 - problem_measures::beyond(1 / in.noise.shape(), 0.4)),
+                    .exhaustive = in.matrices != nullptr};
+  const auto add = [&](const dense_settings& settings) {
+    stages.push_back({match_method::dense, terms,
+                      [settings](proposal& out, const stage_limits& limits) { start_densely(out, settings, limits); }});
+  };
+  if (in.matrices != nullptr) {
+    terms.prospects = 1;
+    for (const double power : flattenings) add({.power = power});
+    return;
   }
+  add({});
+  if (in.problem.first_guess().vertices.informed ||
+      !(has_planted_hubs(in.problem.graph(0)) || has_planted_hubs(in.problem.graph(1))))
+    return;
+  terms.prospects = 1;
+  terms.binding = true;
+  stages.push_back(
+      {match_method::dense, terms, [](proposal& out, const stage_limits& limits) { start_against_hubs(out, limits); }});
+}
 
-  [[nodiscard]] stage profiles(const profile_settings& settings, bool suits) const {
-    return {match_method::profiles,
-            [&limits = limits_, settings](alignment& state, auto&) { ignite_from_profiles(state, settings, limits); },
-            profile_memory(problem_, settings), suits};
+/// The mean field starts from what tells vertices apart at a glance: hubs, clusters, or what the edges carry. On dense
+/// graphs it has many optima, so it is tried at several flattenings, and from random starts.
+inline void add_mean_field_stages(const problem_measures& in, std::vector<stage>& stages) {
+  constexpr double work_per_term = 0.08;
+  constexpr double terms_to_spend = 1e10;
+  constexpr double least_degree = 4;
+  const double terms = mean_field::terms(in.problem);
+  cooling plan{.sweeps = static_cast<int>(std::clamp(terms_to_spend / terms, 20.0, 80.0))};
+  const double start = in.problem.first_guess().edges.empty() ? std::max(in.hubs(), in.clusters()) : 1;
+  const auto add = [&](double prospects, field_start how) {
+    const stage_terms stated{.work = work_per_term * plan.sweeps * terms,
+                             .memory = mean_field::memory(in.problem),
+                             .prospects = prospects,
+                             .exhaustive = true};
+    stages.push_back(
+        {match_method::mean_field, stated,
+         [plan, how, seed = mix(in.problem.seed(), stages.size())](proposal& out, const stage_limits& limits) {
+           start_from_mean_field(out, plan, how, seed, limits);
+         }});
+  };
+  if (in.matrices == nullptr)
+    return add(start * problem_measures::beyond(in.degree, least_degree), field_start::summaries);
+  const int restarts = 60;
+  constexpr std::array starts{field_start::random, field_start::random, field_start::elsewhere, field_start::midway,
+                              field_start::reheated};
+  plan = {.sweeps = int(40), .start = 0.03, .finish = 0.3};
+  for (std::size_t k = 0; k < flattenings.size() + restarts; ++k) {
+    plan.power = flattenings[k % flattenings.size()];
+    k < flattenings.size() ? add(1, field_start::summaries)
+                           : add(0.9, starts[(k - flattenings.size()) % starts.size()]);
   }
+}
 
-  /// A right pair must stand out among n, so the pairs of hubs to try grow slowly with n.
-  [[nodiscard]] stage trees(double retention, double effort, bool suits) const {
-    const tree_settings settings{retention,
-                                 static_cast<std::size_t>(12 * std::pow(size_, 0.25) * std::pow(effort, 0.4)),
-                                 effort * std::min(1e8, 1e5 * size_), effort > 1 && noise_.shape() > 10 ? 6 : 1};
-    return {match_method::lazy,
-            [&limits = limits_, settings](alignment& state, auto&) { ignite_from_trees(state, settings, limits); },
-            lazy_beliefs::memory(blank_, size_ * std::min(8.0, 200 / (degree_ * degree_))), suits};
+/// Belief propagation on all pairs of edges is the strongest stage on sparse graphs. At large degrees the mean field
+/// does as well, and in clusters, where evidence is counted twice, at half those degrees. On regular graphs the short
+/// cycles stand in for degrees. Near the threshold of random graphs the beliefs take long to sharpen, and do so only if
+/// they expect about the right noise.
+inline void add_edge_pair_stages(const problem_measures& in, std::vector<stage>& stages) {
+  constexpr double work_per_term = 1.3;
+  constexpr double usual_sweeps = 20;
+  constexpr double terms_to_spend = 3e10;
+  constexpr double mean_field_degree = 16;
+  const double terms = edge_pair_beliefs::terms(in.problem);
+  const double outdone =
+      std::max(in.hubs(), in.clusters()) * problem_measures::beyond(in.degree, mean_field_degree / (1 + in.clusters()));
+  const auto add = [&](const edge_pair_settings& settings, double prospects) {
+    const int sweeps =
+        static_cast<int>(std::clamp(terms_to_spend / terms, usual_sweeps, 30.0 * (1 + settings.patience)));
+    stages.push_back({match_method::edge_pairs,
+                      {.work = work_per_term * usual_sweeps * settings.patience * terms,
+                       .memory = edge_pair_beliefs::memory(in.problem),
+                       .prospects = in.matrices != nullptr ? 0 : prospects,
+                       .exhaustive = !settings.with_cycles && settings.patience == 1},
+                      [settings, sweeps](proposal& out, const stage_limits& limits) {
+                        start_from_edge_pairs(out, settings, sweeps, limits);
+                      }});
+  };
+  if (in.problem.first_guess().edges.empty()) add({.with_cycles = true}, in.regular() ? 1 : 0);
+  add({}, 1 - outdone);
+  add({.retention = 0.7, .patience = 4}, in.regular() ? 0 : (1 - in.hubs()) * (1 - in.clusters()));
+}
+
+/// All the stages for a problem. Where the edges carry marks that may be noise, each is also tried without them.
+inline std::vector<stage> list_stages(const match_problem& problem) {
+  constexpr double marks_mislead = 0.2;
+  const problem_measures measures{problem};
+  std::vector<stage> stages;
+  if (problem.fewer_edges() == 0) return stages;
+  for (const auto add : {add_knowledge_stages, add_profile_stages, add_tree_stages, add_dense_stages,
+                         add_mean_field_stages, add_edge_pair_stages})
+    add(measures, stages);
+  for (std::size_t k = 0, count = problem.first_guess().edges.arcs() == nullptr ? 0 : stages.size(); k < count; ++k) {
+    if (stages[k].start == first_terms::all || stages[k].terms.binding) continue;
+    stage plain = stages[k];
+    plain.start = first_terms::edges_alone;
+    plain.terms.prospects *= marks_mislead;
+    stages.push_back(std::move(plain));
   }
+  for (stage& each : stages) each.terms.prospects = std::max(each.terms.prospects, least_prospects);
+  return stages;
+}
 
-  [[nodiscard]] stage dense(bool suits) const {
-    return {match_method::dense, [&limits = limits_](alignment& state, auto&) { ignite_densely(state, limits); },
-            static_cast<double>(dense_memory(problem_.size(0), problem_.size(1))),
-            suits && problem_.size(1) <= most_dense_vertices};
-  }
-
-  [[nodiscard]] stage mean_field_stage(bool suits) const {
-    const double terms = mean_field::terms(problem_);
-    const mean_field_schedule schedule{.sweeps = static_cast<int>(std::clamp(1e10 / terms, 20.0, 80.0))};
-    const auto ignite = [&limits = limits_, schedule](alignment& state, auto&) {
-      adopt(state, mean_field(state).cool(schedule, limits.monitor), 0);
-    };
-    return {.method = match_method::mean_field,
-            .ignite = ignite,
-            .memory = mean_field::memory(problem_),
-            .worthwhile = suits && terms <= most_mean_field_terms,
-            .thorough = true};
-  }
-
-  [[nodiscard]] stage edge_pair_stage(const edge_pair_settings& settings, bool suits) const {
-    const residual rest(blank_);
-    const double terms = edge_pair_beliefs::terms(rest);
-    const int sweeps = static_cast<int>(std::clamp(20 * most_edge_pairs / terms, 20.0, 30.0 + 30 * settings.patience));
-    const auto ignite = [&limits = limits_, settings, sweeps](alignment& state, std::vector<scored_pair>& chances) {
-      state.set_rates(state.model().noise.guess(settings.retention));
-      const edge_evidence plain = state.model().edges;
-      if (settings.with_cycles)
-        state.set_edge_evidence({state.graph(0), state.graph(1), cycle_traits(state.graph(0), state.graph(1), 0.75)});
-      chances = propagate_on_edge_pairs(residual(state), sweeps, limits.monitor, settings.patience);
-      if (settings.with_cycles) state.set_edge_evidence(plain);
-      adopt(state, chances, 0);
-    };
-    return {.method = match_method::edge_pairs,
-            .ignite = ignite,
-            // Sorting the vertices to learn the memory is pointless where the terms alone rule the method out.
-            .memory = terms > 1e11 ? terms : edge_pair_beliefs::memory(rest),
-            .worthwhile = suits && settings.patience * terms <= most_edge_pairs &&
-                          problem_.size(0) * problem_.size(1) <= most_vertex_pairs,
-            .thorough = !settings.with_cycles && settings.patience == 1 && (terms < 2e8 || !problem_.clustered())};
-  }
-
-  const alignment& blank_;
-  const match_problem& problem_;
-  const noise_model& noise_;
-  const stage_limits& limits_;
-  double size_;
-  double degree_;         // The lesser mean degree.
-  double middle_degree_;  // Their geometric mean.
-};
+/// How much the search may cost.
+inline schedule::limits search_limits(const match_problem& problem, double memory) {
+  constexpr double per_edge = 2e6;         // Small graphs are expected to take no noticeable time,
+  constexpr double patience = 4e10;        // larger ones up to about a minute,
+  constexpr double per_edge_beyond = 2e4;  // and the largest a multiple of the time that reading them takes.
+  const double edges = problem_measures{problem}.edges + 100;
+  const double allowance = std::min(per_edge * edges, patience + per_edge_beyond * edges);
+  return {.allowance = allowance, .budget = std::min(allowance, 4e9), .memory = memory};
+}
 
 }  // namespace swanmatch::detail

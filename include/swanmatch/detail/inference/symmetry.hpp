@@ -25,9 +25,11 @@ class symmetry {
   [[nodiscard]] std::optional<matching> isomorphism(const run_monitor& monitor) const {
     const compact_graph& first = problem_.graph(0);
     if (problem_.size(0) != problem_.size(1) || first.num_edges() != problem_.graph(1).num_edges()) return std::nullopt;
-    const double work = 1e8 + 100 * static_cast<double>(first.num_edges() + first.num_vertices());
+    constexpr double least_work = 1e8;   // Steps of refinement: under a second.
+    constexpr double refinements = 100;  // Of the whole graph.
+    const double work = least_work + refinements * static_cast<double>(first.num_edges() + first.num_vertices());
     auto map = find_isomorphism(colourings_[0], colourings_[1], problem_.size(0), work, monitor);
-    return map && common_edges(first, problem_.graph(1), *map, false) == first.num_edges() ? map : std::nullopt;
+    return map && conserves_edges(*map) ? map : std::nullopt;
   }
 
   /// Adds up the chances of the pairs between each two colours.
@@ -52,20 +54,58 @@ class symmetry {
   }
 
  private:
+  /// Colours see only which marks meet at a vertex, so each edge is checked.
+  [[nodiscard]] bool conserves_edges(const matching& map) const {
+    const both<const compact_graph*> given{&problem_.numbering().graph(0), &problem_.numbering().graph(1)};
+
+    return given[0]->num_edges() == given[1]->num_edges() &&
+           0 == parallel_sum<std::size_t>(map.first_size(), 4096, [&](std::size_t u) {
+             for (std::size_t slot = given[0]->first_slot(u); slot < given[0]->first_slot(u + 1); ++slot) {
+               const vertex y = map[given[0]->slot_target(slot)];
+               if (!given[1]->lists(map[u], y)) return 1U;
+               if (!problem_.first_guess().edges.empty() && arcs_at(0, slot) != arcs_at(1, given[1]->slot(map[u], y)))
+                 return 1U;
+             }
+             return 0U;
+           });
+  }
+
+  /// A hash of the arcs that leave through a slot of a graph as it was given.
+  [[nodiscard]] std::uint64_t arcs_at(std::size_t side, std::size_t slot) const {
+    std::uint64_t hash = 0;
+    for_each_used_arc(problem_.numbering().graph(side), problem_.used(), slot, [&](std::uint32_t layer, float weight) {
+      hash += mix(layer, std::bit_cast<std::uint32_t>(weight));
+    });
+    return hash;
+  }
+
+  /// A few rounds of refinement by what the edges carry, which the colourings do not see.
+  void refine_by_arcs(std::size_t side, std::vector<std::uint64_t>& colours) const {
+    constexpr int rounds = 3;
+    const compact_graph& g = problem_.numbering().graph(side);
+    for (int round = 0; round < rounds; ++round) {
+      const std::vector<std::uint64_t> before = colours;
+      parallel_for(colours.size(), 128, [&](std::size_t v) {
+        for (std::size_t slot = g.first_slot(v); slot < g.first_slot(v + 1); ++slot)
+          colours[v] += mix(arcs_at(side, slot), before[g.slot_target(slot)]);
+      });
+    }
+  }
+
   [[nodiscard]] std::vector<std::uint64_t> known_colours(std::size_t side) const {
     const likelihood& model = problem_.first_guess();
     const compact_graph& g = problem_.graph(side);
     std::vector<std::uint64_t> colours(g.num_vertices());
     for (vertex v = 0; v < colours.size(); ++v) {
-      for (const label_evidence& labels : model.vertices.labels) colours[v] = mix(colours[v], labels.label(side, v));
-      for (std::size_t slot = g.first_slot(v); slot < g.first_slot(v + 1) && !model.edges.empty(); ++slot) {
-        colours[v] += mix(model.edges.kind(side, slot), 1);
-      }
+      for (const label_evidence& term : model.vertices.labels) colours[v] = mix(colours[v], term.signature(side, v));
+      for (const feature_evidence& term : model.vertices.features)
+        colours[v] = mix(colours[v], term.signature(side, v));
     }
     for (const auto [a, b] : model.vertices.seeds.pairs()) colours[side == 0 ? a : b] += mix(a, 2);
     for (const auto& [a, b, score] : model.vertices.prior.table().list()) {
       colours[side == 0 ? a : b] += mix(side == 0 ? b : a, std::bit_cast<std::uint64_t>(score) + side);
     }
+    if (!model.edges.empty()) refine_by_arcs(side, colours);
     return colours;
   }
 

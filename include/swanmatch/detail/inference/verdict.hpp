@@ -6,7 +6,7 @@
 #include <cmath>
 #include <numbers>
 #include <swanmatch/detail/base/disjoint_sets.hpp>
-#include <swanmatch/detail/inference/cascade.hpp>
+#include <swanmatch/detail/inference/search_run.hpp>
 
 namespace swanmatch::detail {
 
@@ -14,19 +14,22 @@ namespace swanmatch::detail {
 inline std::size_t common_cycles(const alignment& state) {
   disjoint_sets pieces(state.problem().size(0));
   std::size_t cycles = 0;
-  for (const auto [u, v] : intersection_graph(state.graph(0), state.graph(1), state.map()).edges())
-    cycles += pieces.join(u, v) ? 0 : 1;
+  for (const vertex_pair pair : state.map().pairs()) {
+    for_each_witness(state.graph(0), state.graph(1), state.map(), pair.a, pair.b,
+                     [&](vertex w) { cycles += w > pair.a || pieces.join(pair.a, w) ? 0 : 1; });
+  }
   return cycles;
 }
 
 /// An estimate of the log Bayes factor from all the matchings near `state`, rather than that one alone: the
 /// evidence of a typical one, plus the Bethe entropy of the marginals. It matters on graphs full of leaves.
 inline double log_evidence_nearby(alignment state, const run_monitor& monitor) {
+  constexpr int sweeps = 20;
   const auto minus_p_log_p = [](double p) { return p > 0 && p < 1 ? -p * std::log(p) : 0; };
   both<std::vector<double>> single{std::vector<double>(state.problem().size(0), 1),
                                    std::vector<double>(state.problem().size(1), 1)};
   double entropy = 0;
-  for (const auto& [a, b, chance] : sample_chain(state, {.sweeps = 20}, state.problem().seed(), monitor)) {
+  for (const auto& [a, b, chance] : sample_chain(state, {.sweeps = sweeps}, state.problem().seed(), monitor)) {
     single[0][a] -= chance;
     single[1][b] -= chance;
     if (state.support(a).count > 0)
@@ -54,60 +57,120 @@ inline double p_value_of_seeds(const match_problem& problem) {
   return common <= expected ? 1 : std::exp(common - expected - common * std::log(common / expected));
 }
 
+/// A p-value that no further test could make more useful.
+inline constexpr double decisive_p_value = 1e-3;
+
 /// Two p-values of the best matching. The larger is the one to report, so that the bound under the null holds.
 struct significance {
   double bound = 1;           ///< Against independent graphs with the degrees of these two.
-  double against_decoys = 0;  ///< Against graphs that also share clusters; 0 where that is out of the question.
+  double against_decoys = 0;  ///< Against graphs that also share a structure; 0 where that is out of the question.
+  double rival = 0;           ///< The chance that one other matching, such as a mirror image, is the true one.
 
   [[nodiscard]] double p_value() const { return std::max(bound, against_decoys); }
 
   /// The chance that the matching means anything: never so much, unless it is significant, that a pair could look
   /// safe. A true matching leaves its decoy well behind, so a narrow win counts for little.
   [[nodiscard]] double trust() const {
-    const double by_bound = bound <= 0.05 ? 1 - 2 * bound : std::max(0.0, 0.5 - 2.5 * bound);
-    return by_bound / (1 + std::pow(against_decoys / 0.015, 2));
+    constexpr double usual_level = 0.05;
+    constexpr double worthless = 0.2;       // The bound at which trust, at most a half without significance, is gone.
+    constexpr double half_trusted = 0.015;  // Against decoys.
+    const double by_bound = bound <= usual_level ? 1 - 2 * bound : std::max(0.0, 1 - bound / worthless) / 2;
+    return by_bound * (1 - rival) / (1 + std::pow(against_decoys / half_trusted, 2));
   }
 };
+
+/// What the evidence of a graph that is matched to itself overstates: the edges within the halves, or those between
+/// them if they are more, are common more often than the model of independence knows.
+inline double log_lift_of_halves(const alignment& state) {
+  const compact_graph& g = state.graph(0);
+  const vertex_evidence& known = state.model().vertices;
+  const auto halves = std::ranges::find_if(known.labels, &label_evidence::must_agree);
+  std::size_t within = 0;
+  for (const auto [u, v] : g.edges()) within += halves->label(0, u) == halves->label(0, v) ? 1 : 0;
+  return static_cast<double>(state.common_edges()) *
+         std::log(2 * share(std::max(within, g.num_edges() - within), g.num_edges()));
+}
+
+/// The p-value against independent graphs with the degrees of these two.
+inline double evidence_bound(const hypothesis& best, const run_monitor& monitor) {
+  constexpr std::size_t least_cycles = 10;
+  constexpr double tree_excess = 0.3;  // Nats for each edge, which trees give since their degrees are not independent.
+  const auto common = static_cast<double>(best.state.common_edges());
+  double evidence = best.evidence;
+  if (best.promising() && evidence < common && best.state.model().edges.matrices() == nullptr) {
+    if (common_cycles(best.state) < least_cycles) {
+      evidence -= tree_excess * common;
+    } else if (evidence < significant_evidence) {
+      evidence = std::max(evidence, log_evidence_nearby(best.state, monitor));
+    }
+  }
+  if (best.state.problem().mirrored() && common > 0) evidence = (evidence - log_lift_of_halves(best.state)) / 2;
+  return std::exp(-std::max(evidence, 0.0));
+}
+
+/// Whether the evidence is far beyond what clusters, blocks or a geometry could explain.
+inline bool beyond_structure(const hypothesis& best) {
+  constexpr double margin = 1.5;             // Nats for each common edge.
+  constexpr both<double> shares{0.4, 1.25};  // Of the locality. Structure alone misses edges,
+  constexpr double per_missed = 5;           // so the share rises with those that are missed.
+  if (0) return true;
+  if (const matrix_evidence* matrices = best.state.model().edges.matrices()) return matrices->leaves_one_optimum();
+  const match_problem& problem = best.state.problem();
+  const double missed = 1 - std::ranges::max(best.state.model().noise.rates().keep);
+  const double by_structure = std::min(shares[1], shares[0] + per_missed * missed) * problem.locality();
+  return 0 || best.evidence > static_cast<double>(best.state.common_edges()) * (by_structure + margin);
+}
+
+/// The chance that, on unrelated graphs, a search leads its decoy by as much. Plain graphs are compared by the edges
+/// that are missed, and others by the likelihood.
+inline double p_value_of_lead(const hypothesis& best, const rough_fit& found, const rough_fit& decoy) {
+  constexpr double edge_scatter = 0.03;  // Two searches of unrelated graphs differ by a few per cent, however large.
+  constexpr double ratio_scatter = 0.05;
+  constexpr double packing_scatter = 0.035;  // Sparse clusters fit into dense ones in many ways, some far better.
+  const match_problem& problem = best.state.problem();
+  const auto tail = [](double lead, double variance) { return std::erfc(lead / std::sqrt(2 * variance)) / 2; };
+  if (!best.state.model().edges.empty()) {
+    const double scale = std::abs(found.log_ratio);
+    return tail(found.log_ratio - decoy.log_ratio, 4 * scale + 1 + std::pow(ratio_scatter * scale, 2));
+  }
+  const auto edges = static_cast<double>(problem.fewer_edges());
+  const auto [low, high] = std::ranges::minmax(best.state.model().noise.rates().keep);
+  const double packing = problem.clustered() ? packing_scatter * edges * (1 - low / high) : 0;
+  const double missed = edges - static_cast<double>(found.edges);
+  const double decoy_missed = edges - static_cast<double>(decoy.edges);
+  return tail(decoy_missed - missed,
+              (missed + decoy_missed) / 2 + 1 + std::pow(edge_scatter * missed, 2) + packing * packing);
+}
 
 /// Tests the best matching of a search.
 ///
 /// Clusters, blocks or a geometry that both graphs share also let a matching conserve edges. Unless the
 /// evidence is far beyond what they could explain, the search is run again with its own pairs ruled out.
-/// Shared structure serves that decoy as well as it served the winner, and a true correspondence does not.
+/// Shared structure serves that decoy as well as it served the winner, and a true correspondence does not. Where the
+/// edges carry enough to tell, a decoy that keeps up may be a mirror image; it is then ruled out as well.
 /// \param tested how many of the search's successes have already failed against their decoys.
-inline significance test_search(const cascade& search, std::size_t tested, const run_monitor& monitor) {
+inline significance test_search(const search_run& search, std::size_t tested, const run_monitor& monitor) {
   const hypothesis& best = search.best();
-  const match_problem& problem = best.state.problem();
-  const auto common = static_cast<double>(best.state.common_edges());
-  double evidence = best.evidence;
-  if (best.promising() && evidence < common) {
-    if (common_cycles(best.state) < 10) {
-      evidence -= 0.3 * common;
-    } else if (evidence < 10) {
-      evidence = std::max(evidence, log_evidence_nearby(best.state, monitor));
-    }
-  }
-  const double bound = std::exp(-std::max(evidence, 0.0));
-  if (bound > 0.5 || search.successes().empty()) return {bound};
-  const auto edges = static_cast<double>(problem.fewer_edges());
-  const auto& keep = best.state.model().noise.rates().keep;
-  const double allowance = std::min(1.25, 0.4 + 5 * (1 - std::max(keep[0], keep[1])));  // Structure alone misses edges.
-  if (best.evidence > common * (allowance * problem.locality() + 1.5)) return {bound};
-  // Sparse clusters can be packed into dense ones in many ways, some far better than others.
-  const double packing =
-      problem.clustered() ? 0.035 * edges * (1 - std::ranges::min(keep) / std::ranges::max(keep)) : 0;
-  double against_decoys = 1;
-  for (const cascade::success& found : std::span(search.successes()).subspan(tested)) {
-    if (found.method == match_method::dense) return {bound};  // Its lock is itself a test against shared structure.
-    const double missed = edges - static_cast<double>(found.edges);
-    const double decoy_missed = edges - static_cast<double>(search.decoy_edges(found.stage));
-    // Two searches of unrelated graphs differ by a few per cent, however large the graphs are.
-    const double spread = std::sqrt((missed + decoy_missed) / 2 + 1 + std::pow(0.03 * missed, 2) + packing * packing);
+  significance result{.bound = evidence_bound(best, monitor)};
+  if (result.bound > 0.5 || search.successes().empty() || beyond_structure(best)) return result;
+  result.against_decoys = 1;
+  auto untested = std::span(search.successes()).subspan(tested);
+  const bool marked = !best.state.model().edges.empty();
+  if (marked)
+    untested = {&*std::ranges::max_element(untested, {}, [](const auto& found) { return found.fit.log_ratio; }), 1};
+  for (const search_run::success& found : untested) {
+    if (found.fit.tested) return {result.bound};
+    const hypothesis decoy = search.decoy(found, {best.state.map()});
     if (monitor.interrupted()) break;  // A decoy that was cut short would flatter the winner.
-    against_decoys = std::erfc((decoy_missed - missed) / spread / std::numbers::sqrt2) / 2;
-    if (against_decoys < 1e-3) break;
+    result.against_decoys = p_value_of_lead(best, found.fit, decoy.rough);
+    if (result.against_decoys < decisive_p_value) break;
+    if (!marked) continue;
+    const double against_both =
+        2 * p_value_of_lead(best, found.fit, search.decoy(found, {best.state.map(), decoy.state.map()}).rough);
+    if (against_both < result.against_decoys && !monitor.interrupted())
+      result.rival = std::exchange(result.against_decoys, against_both);
   }
-  return {bound, against_decoys};
+  return result;
 }
 
 }  // namespace swanmatch::detail

@@ -36,6 +36,7 @@ class alignment {
         weight_(problem.size(0)),
         best_gain_(problem.size(0), unknown),
         matched_around_{std::vector<std::uint32_t>(problem.size(0)), std::vector<std::uint32_t>(problem.size(1))} {
+    weigh_misses();
     reset(model_.vertices.seeds);
   }
 
@@ -75,7 +76,13 @@ class alignment {
 
   /// The terms that one vertex brings to any pair.
   [[nodiscard]] double entry_cost(std::size_t side, vertex v) const {
-    return matched_around_[side][v] * model_.noise.log_miss(side) - model_.noise.log_alone(side, graph(side).degree(v));
+    return matched_around_[side][v] * model_.noise.log_miss(side) + log_marks_missed(side, v) -
+           model_.noise.log_alone(side, graph(side).degree(v));
+  }
+
+  /// What the marks on a vertex's edges to matched neighbours would add if all those edges were missed.
+  [[nodiscard]] float log_marks_missed(std::size_t side, vertex v) const {
+    return marks_missed_[side].empty() ? 0 : marks_missed_[side][v];
   }
 
   /// The posterior log odds of a pair against both of its vertices being single, given the other pairs.
@@ -86,10 +93,9 @@ class alignment {
   /// The same for the present pair of `a`; 0 without one.
   [[nodiscard]] double log_odds(vertex a) const { return map_[a] == unmatched ? 0 : log_odds(a, map_[a], support_[a]); }
 
-  /// The log factor for the traits of the edges from a to w and from b to y.
+  /// The log factor for what the edges from a to w and from b to y carry.
   [[nodiscard]] float edge_factor(vertex a, vertex w, vertex b, vertex y) const {
-    const edge_evidence& edges = model_.edges;
-    return edges.empty() ? 0 : edges.log_factor(edges.kind(0, graph(0).slot(a, w)), edges.kind(1, graph(1).slot(b, y)));
+    return model_.edges.log_factor(a, w, b, y);
   }
 
   [[nodiscard]] tally count_witnesses(vertex a, vertex b) const {
@@ -111,8 +117,7 @@ class alignment {
     }
     map_.add(a, b);
     unsettle(a);
-    for (const vertex w : graph(0).neighbors(a)) ++matched_around_[0][w];
-    for (const vertex y : graph(1).neighbors(b)) ++matched_around_[1][y];
+    tell_neighbors({a, b}, 1);
   }
 
   void remove(vertex a) {
@@ -125,13 +130,12 @@ class alignment {
       --support_[w].count;
     });
     support_[a] = {};
-    for (const vertex w : graph(0).neighbors(a)) --matched_around_[0][w];
-    for (const vertex y : graph(1).neighbors(b)) --matched_around_[1][y];
+    tell_neighbors({a, b}, -1);
   }
 
   /// Makes a pair, unless it is ruled out, and frees the former partners of its vertices.
   void assign(vertex a, vertex b) {
-    if (map_[a] == b || model_.vertices.log_factor(a, b) < forbidden / 2) return;
+    if (map_[a] == b || !model_.vertices.allows(a, b)) return;
     remove(a);
     remove(map_.preimage(b));
     add(a, b);
@@ -141,14 +145,14 @@ class alignment {
   void reset(matching map) {
     const vertex_evidence& known = model_.vertices;
     for (vertex a = 0; a < map.first_size() && !known.empty(); ++a) {
-      if (map[a] != unmatched && known.log_factor(a, map[a]) < forbidden / 2) map.remove(a);
+      if (map[a] != unmatched && !known.allows(a, map[a])) map.remove(a);
       if (pinned(0, a)) map.assign(a, known.seeds[a]);
     }
     std::vector<vertex> changed;
     for (vertex a = 0; a < map.first_size(); ++a) {
       if (map[a] != map_[a]) changed.push_back(a);
     }
-    if (changed.size() <= 64 + map.first_size() / 16) {
+    if (changed.size() <= few_changes + map.first_size() / serial_slowdown) {
       for (const vertex a : changed) remove(a);
       for (const vertex a : changed) {
         if (map[a] != unmatched) add(a, map[a]);
@@ -187,8 +191,12 @@ class alignment {
     set_noise(noise);
   }
 
-  void set_edge_evidence(edge_evidence edges) {
-    model_.edges = std::move(edges);
+  /// After a start: takes up the term for what the edges carry, if that was left out, and drops its summaries, which
+  /// would now count it twice.
+  void use_final_terms() {
+    model_.vertices.summaries.clear();
+    if (model_.edges.empty() == problem_->first_guess().edges.empty()) return;
+    model_.edges = problem_->first_guess().edges;
     recount();
   }
 
@@ -206,24 +214,52 @@ class alignment {
         ends += static_cast<double>(graph(side).degree(v));
       }
       const double guess = problem_->first_guess().noise.rates().keep[side];
-      rates.keep[side] = (common_ends + guess_weight * guess) / (inner_ends + guess_weight);
+      const double if_independent = inner_ends * (1 - model_.noise.density(1 - side));  // The ends then missed.
+      rates.keep[side] = 1 - (inner_ends - common_ends + guess_weight * (1 - guess)) / (if_independent + guess_weight);
       rates.sound_share *= std::sqrt(ends / std::max(1.0, 2 * static_cast<double>(graph(side).num_edges())));
     }
     return rates;
   }
 
-  /// The maximisation step: fits the noise, and what the traits, labels and prior mean, to the pairs.
+  /// The maximisation step: fits the noise, and all the other terms, to the pairs.
   void learn() {
     set_rates(measured_rates());
     model_.vertices.learn(map_);
     if (model_.edges.empty()) return;
-    model_.edges.learn(graph(0), graph(1), map_);
+    model_.edges.learn(map_);
     recount();
   }
 
  private:
-  static constexpr std::size_t block = 1024;
+  static constexpr std::size_t block = 128;
   static constexpr float unknown = std::numeric_limits<float>::infinity();
+
+  static constexpr std::size_t few_changes = 64;      // Up to so many are made one by one, and a share of the vertices:
+  static constexpr std::size_t serial_slowdown = 16;  // what such a change costs over a vertex in a parallel recount.
+
+  /// \param change 1 for a pair that is made, and -1 for one that is broken.
+  void tell_neighbors(both<vertex> pair, int change) {
+    for (const std::size_t side : {0U, 1U}) {
+      const compact_graph& g = graph(side);
+      for (const vertex w : g.neighbors(pair[side])) matched_around_[side][w] += static_cast<std::uint32_t>(change);
+      if (marks_missed_[side].empty()) continue;
+      for (std::size_t slot = g.first_slot(pair[side]); slot < g.first_slot(pair[side] + 1); ++slot)
+        marks_missed_[side][g.slot_target(slot)] += static_cast<float>(change) * model_.edges.log_miss(side, slot);
+    }
+  }
+
+  void weigh_misses() {
+    for (const std::size_t side : {0U, 1U}) {
+      const compact_graph& g = graph(side);
+      marks_missed_[side].assign(model_.edges.arcs() == nullptr ? 0 : g.num_vertices(), 0);
+      parallel_for(map_.size() == 0 ? 0 : marks_missed_[side].size(), block, [&](std::size_t v) {
+        for (std::size_t slot = g.first_slot(v); slot < g.first_slot(v + 1); ++slot) {
+          if (partner(side, g.slot_target(slot)) != unmatched)
+            marks_missed_[side][v] += model_.edges.log_miss(side, slot);
+        }
+      });
+    }
+  }
 
   void unsettle(vertex a) {
     best_gain_[a] = unknown;
@@ -238,6 +274,7 @@ class alignment {
   }
 
   void recount() {
+    weigh_misses();
     std::ranges::fill(support_, tally{});
     for_each_pair([&](vertex a, vertex b) { support_[a] = count_witnesses(a, b); });
   }
@@ -249,6 +286,7 @@ class alignment {
   std::vector<float> weight_;
   std::vector<float> best_gain_;
   both<std::vector<std::uint32_t>> matched_around_;
+  both<std::vector<float>> marks_missed_;  // Empty without marks.
   std::vector<vertex> witnesses_;
 };
 

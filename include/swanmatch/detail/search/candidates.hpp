@@ -16,6 +16,7 @@ struct candidate {
   vertex b = unmatched;
   tally witnesses{};
   float rank = 0;
+  float log_factor = 0;  ///< Of the terms on single pairs, for the rank.
 };
 
 /// Scratch space for one thread.
@@ -31,13 +32,19 @@ class candidate_finder {
   std::span<const candidate> find(const alignment& state, vertex a, std::size_t most, float slack, std::uint64_t salt) {
     votes_.resize(state.problem().size(1));
     hub_slot_.resize(votes_.size(), unmatched);
-    const std::size_t unheard = collect_votes(state, a, salt);
-    shortlist(state, a, unheard > 0 ? 3 * most : most, slack, salt);
-    if (unheard > 0) {
+    if (state.model().edges.matrices() != nullptr) return find_by_rows(state, a, most, slack, salt);
+    // Many voters agree on a shortlist without their rarer marks, which are then read for that list alone.
+    const bool quick = state.model().edges.arcs() != nullptr && state.matched_neighbors(0, a) > many_voters;
+    const std::size_t unheard = collect_votes(state, a, quick, salt);
+    shortlist(state, a, unheard > 0 || quick ? 3 * most : most, quick ? 2 * slack : slack, salt);
+    if (quick) {
+      for (candidate& entry : candidates_) entry.witnesses = state.count_witnesses(a, entry.b);
+    } else if (unheard > 0) {
       confirm_by_hubs(state, a, unheard);
-      for (candidate& entry : candidates_) entry.rank = rank(state, a, entry, salt);
-      keep_best(most);
     }
+    for (candidate& entry : std::span(candidates_).first(unheard > 0 || quick ? candidates_.size() : 0))
+      entry.rank = rank(state, a, entry, salt);
+    keep_best(candidates_, most);
     return candidates_;
   }
 
@@ -47,6 +54,8 @@ class candidate_finder {
   static constexpr std::size_t window_per_neighbor = 20;
   static constexpr std::size_t budget_per_neighbor = 48;
   static constexpr std::size_t budget_in_doubt = 4096;
+  static constexpr std::size_t many_voters = 12;
+  static constexpr std::size_t most_rows = 256;
 
   /// Whether a vertex has few witnesses and misses an edge, in graphs that seldom do.
   static bool in_doubt(const alignment& state, vertex a) {
@@ -70,13 +79,13 @@ class candidate_finder {
   }
 
   /// Returns how many of the first neighbours of `a` have not voted.
-  std::size_t collect_votes(const alignment& state, vertex a, std::uint64_t salt) {
+  std::size_t collect_votes(const alignment& state, vertex a, bool quick, std::uint64_t salt) {
     const compact_graph& second = state.graph(1);
     const edge_evidence& edges = state.model().edges;
     const auto around = state.graph(0).neighbors(a);
     std::size_t budget = base_budget + budget_per_neighbor * around.size();
     if (in_doubt(state, a)) budget += budget_in_doubt;
-    touched_.resize(std::max(touched_.size(), budget + state.model().vertices.prior.table().row(a).size() + 2));
+    touched_.resize(std::max(touched_.size(), budget + state.model().vertices.suggested().row(a).size() + 2));
     touched_count_ = 0;
     for (const vertex w : around) {
       if (state.map()[w] == unmatched) continue;
@@ -100,19 +109,46 @@ class candidate_finder {
         for (const vertex b : second.neighbors(y)) vote(b, weight);
         continue;
       }
-      const std::size_t kind = edges.kind(0, state.graph(0).first_slot(a) + k);
-      for (std::size_t slot = second.first_slot(y); slot < second.first_slot(y + 1); ++slot) {
-        vote(second.slot_target(slot), weight + edges.log_factor(kind, edges.far_kind(1, slot)));
-      }
+      const half_edge e{w, state.graph(0).slot(w, a)};
+      for (std::size_t slot = second.first_slot(y); slot < second.first_slot(y + 1); ++slot)
+        vote(second.slot_target(slot),
+             weight + (quick ? edges.arcs()->quick_log_factor(e.slot, slot) : edges.log_factor(e, {y, slot})));
     }
     return 0;
   }
 
+  /// Where every two vertices are joined, the neighbours with the strongest entries vote, each with a whole row. Those
+  /// who are left confirm the shortlist.
+  std::span<const candidate> find_by_rows(const alignment& state, vertex a, std::size_t most, float slack,
+                                          std::uint64_t salt) {
+    const matrix_evidence& matrices = *state.model().edges.matrices();
+    voters_.clear();
+    for (vertex w = 0; w < state.problem().size(0); ++w) {
+      if (w == a || state.map()[w] == unmatched) continue;
+      float strength = 0;
+      for (const auto& link : matrices.links())
+        strength += std::abs(link.log_ratio.coupling * matrices.flat(0, link.channel[0]).entries(a)[w]);
+      voters_.push_back({.b = w, .rank = strength});
+    }
+    keep_best(voters_, most_rows);
+    row_.assign(strip_count(state.problem().size(1)), lanes{});
+    for (const candidate& voter : voters_) matrices.add_to_row(a, voter.b, state.map()[voter.b], row_);
+    const auto votes = scalars(std::span(row_)).first(state.problem().size(1));
+    const float bar = (state.map()[a] == unmatched ? std::ranges::max(votes) : votes[state.map()[a]]) - slack;
+    candidates_.clear();
+    for (vertex b = 0; b < votes.size(); ++b) {
+      if (votes[b] < bar || b == state.map()[a] || !state.model().vertices.allows(a, b)) continue;
+      candidates_.push_back({.b = b, .rank = votes[b] + static_cast<float>(to_unit(mix(salt + a, b)))});
+    }
+    keep_best(candidates_, most);
+    for (candidate& entry : candidates_) entry.witnesses = state.count_witnesses(a, entry.b);
+    return candidates_;
+  }
+
   /// Enters a vertex without a vote.
-  void touch(vertex b) {
-    if (votes_[b].count != 0) return;
-    touched_[touched_count_++] = b;
-    votes_[b].count = entered;
+  void touch(vertex b, std::uint32_t flag = entered) {
+    if (votes_[b].count == 0) touched_[touched_count_++] = b;
+    votes_[b].count |= flag;
   }
 
   /// Enters the neighbours of a hub's partner that rank by degree about where `a` does at the hub.
@@ -130,14 +166,14 @@ class candidate_finder {
     const float held = owner == unmatched ? 0 : state.support(owner).weight;
     const float tie = static_cast<float>(to_unit(mix(salt + a, entry.b))) + (owner == unmatched ? 1.0F : 0.0F);
     return entry.witnesses.weight - 0.5F * std::max(0.0F, held - entry.witnesses.weight) + 0.5F * tie +
-           static_cast<float>(state.model().vertices.log_factor(a, entry.b));
+           entry.log_factor;
   }
 
   void shortlist(const alignment& state, vertex a, std::size_t most, float slack, std::uint64_t salt) {
     const vertex present = state.map()[a];
     const vertex_evidence& known = state.model().vertices;
-    for (const scored_pair& pair : known.prior.table().row(a)) touch(pair.b);
-    if (known.seeds[a] != unmatched) touch(known.seeds[a]);
+    for (const scored_pair& pair : known.suggested().row(a)) touch(pair.b, suggested);
+    if (known.seeds[a] != unmatched) touch(known.seeds[a], suggested);
     const std::span touched(touched_.data(), touched_count_);
     float bar = present == unmatched ? 0 : votes_[present].weight;
     if (present == unmatched) {
@@ -145,22 +181,26 @@ class candidate_finder {
         if (state.map().preimage(b) == unmatched) bar = std::max(bar, votes_[b].weight);
       }
     }
+    // A partner that is not suggested gains only so much by the terms on single pairs.
+    const double own = present == unmatched ? 0 : known.log_factor(a, present);
+    const auto hopeless = static_cast<float>(bar - slack - std::max(0.0, known.ceiling() - std::max(own, 0.0)));
     candidates_.clear();
     for (const vertex b : touched) {
       const tally votes = std::exchange(votes_[b], {});
-      if (b == present || (votes.weight < bar - slack && (known.empty() || known.log_factor(a, b) <= 0))) continue;
-      candidate entry{b, {votes.weight, votes.count & ~entered}};
+      if (b == present || (votes.weight < hopeless && (votes.count & suggested) == 0)) continue;
+      const double factor = known.log_factor(a, b);
+      if (factor < forbidden / 2 || votes.weight + std::max(factor - std::min(own, 0.0), 0.0) < bar - slack) continue;
+      candidate entry{b, {votes.weight, votes.count & ~(entered | suggested)}, 0, static_cast<float>(factor)};
       entry.rank = rank(state, a, entry, salt);
-      if (entry.rank > forbidden / 2) candidates_.push_back(entry);
+      candidates_.push_back(entry);
     }
-    keep_best(most);
+    keep_best(candidates_, most);
   }
 
-  void keep_best(std::size_t most) {
-    if (candidates_.size() <= most) return;
-    std::ranges::nth_element(candidates_, candidates_.begin() + static_cast<std::ptrdiff_t>(most), std::greater{},
-                             &candidate::rank);
-    candidates_.resize(most);
+  static void keep_best(std::vector<candidate>& list, std::size_t most) {
+    if (list.size() <= most) return;
+    std::ranges::nth_element(list, list.begin() + static_cast<std::ptrdiff_t>(most), std::greater{}, &candidate::rank);
+    list.resize(most);
   }
 
   void confirm_by_hubs(const alignment& state, vertex a, std::size_t unheard) {
@@ -178,8 +218,8 @@ class candidate_finder {
       for (const vertex y : state.graph(1).neighbors(entry.b)) {
         if (y > last) break;
         if (const vertex k = hub_slot_[y]; k != unmatched) {
-          const std::size_t kind = edges.kind(0, state.graph(0).first_slot(a) + k);
-          entry.witnesses.add(state.weight(hubs[k]) + edges.log_factor(kind, edges.kind(1, slot)));
+          entry.witnesses.add(state.weight(hubs[k]) +
+                              edges.log_factor({a, state.graph(0).first_slot(a) + k}, {entry.b, slot}));
         }
         ++slot;
       }
@@ -189,12 +229,15 @@ class candidate_finder {
     }
   }
 
-  static constexpr std::uint32_t entered = 1U << 31U;
+  static constexpr std::uint32_t entered = 1U << 31U;  // This and the next are flags in a count of votes.
+  static constexpr std::uint32_t suggested = 1U << 30U;
   std::vector<tally> votes_;
   std::vector<vertex> hub_slot_;
   std::vector<vertex> touched_;
   std::size_t touched_count_ = 0;
   std::vector<candidate> candidates_;
+  std::vector<candidate> voters_;
+  std::vector<lanes> row_;
 };
 
 }  // namespace swanmatch::detail

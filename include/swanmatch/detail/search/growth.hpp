@@ -122,7 +122,7 @@ inline bool has_spread(const alignment& state) {
 
 /// Pairs the single neighbours of each pair's two vertices in order of degree, and so on outwards. Every
 /// pair that this makes has a witness. Complexity: O(m log d).
-inline void flood(alignment& state) {
+inline void extend_by_degree(alignment& state) {
   auto queue = state.map().pairs();
   for (std::size_t next = 0; next < queue.size(); ++next) {
     const auto [a, b] = queue[next];

@@ -53,7 +53,7 @@ class move_finder {
   static constexpr std::size_t most_candidates = 8;
 
   void mark_neighbors(const alignment& state, vertex partner, bool on) {
-    if (partner == unmatched) return;
+    if (partner == unmatched || !state.model().edges.empty()) return;
     beside_partner_.resize(state.problem().size(0));
     for (const vertex y : state.graph(1).neighbors(partner)) {
       const vertex w = state.map().preimage(y);
@@ -84,7 +84,10 @@ class move_finder {
     if (!swaps) {
       // A vertex that turns single no longer counts as a matched neighbour that fails to be a witness.
       const noise_model& noise = state.model().noise;
-      const double relief = -(near_first ? noise.log_miss(0) : 0) - (near_second ? noise.log_miss(1) : 0);
+      const auto miss = [&](std::size_t side, vertex u, vertex v) {
+        return noise.log_miss(side) + state.model().edges.log_miss(side, state.graph(side).slot(u, v));
+      };
+      const double relief = -(near_first ? miss(0, a, owner) : 0) - (near_second ? miss(1, present, entry.b) : 0);
       moves_.push_back({entry.b, state.log_odds(a, entry.b, entry.witnesses) + relief - before});
       return;
     }

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <swanmatch/detail/base/sorting.hpp>
+#include <swanmatch/detail/graph/free_vertices.hpp>
 #include <swanmatch/detail/search/growth.hpp>
 #include <swanmatch/detail/search/heat_bath.hpp>
 
@@ -17,13 +18,16 @@ inline void descend(alignment& state, std::uint64_t seed, const run_monitor& mon
   for (int sweep = 0; sweep < 12 && !monitor.interrupted() && bath.sweep(rule) > 0;) ++sweep;
 }
 
+/// The greatest retention that a search assumes while it may still be wrong. Nearer 1, no pair could afford to move.
+inline constexpr double lenient_keep = 0.9;
+
 /// Fits the noise, but lets no pair go for want of evidence: in a rough matching, pairs that fit badly
 /// are more often misplaced than unsound.
 inline void learn_leniently(alignment& state) {
   state.learn();
   noise_model noise = state.model().noise;
   noise_rates rates = noise.rates();
-  for (double& keep : rates.keep) keep = std::min<double>(keep, 0.9);
+  for (double& keep : rates.keep) keep = std::min(keep, lenient_keep);
   noise.set_rates(rates);
   noise.set_log_pair_odds(noise.log_pair_odds() + 10);
   state.set_noise(noise);
@@ -61,22 +65,24 @@ inline void complete(alignment& state, const move_rule& rule, std::uint64_t seed
   noise_model eager = fitted;
   eager.set_log_pair_odds(-forbidden / 100);
   state.set_noise(eager);
-  flood(state);
-  const auto& labels = state.model().vertices.labels;
-  // First within each label, in order of degree. Then with whatever may be taken.
-  for (const bool by_label : {true, false}) {
-    const auto label = [&](std::size_t side, vertex v) {
-      return by_label && !labels.empty() ? labels.back().label(side, v) : 0;
-    };
-    both<std::vector<vertex>> singles;
-    for (const std::size_t side : {0U, 1U}) {
-      for (vertex v = 0; v < state.problem().size(side); ++v) {
-        if (state.partner(side, v) == unmatched) singles[side].push_back(v);
+  extend_by_degree(state);
+  // First within all the labels and equal features, in order of degree. Then within those that must agree, and then
+  // with anyone.
+  for (const int strictness : {2, 1, 0}) {
+    const auto key = [&](std::size_t side, vertex v) {
+      std::uint64_t hash = 0;
+      for (const label_evidence& labels : state.model().vertices.labels) {
+        if (strictness > (labels.must_agree() ? 0 : 1)) hash = mix(hash, labels.label(side, v));
       }
-      sort_by_key(singles[side], [&](vertex v) { return label(side, v); });
-    }
+      for (const feature_evidence& features : state.model().vertices.features) {
+        if (strictness > 1) hash = mix(hash, features.signature(side, v));
+      }
+      return static_cast<std::uint32_t>(hash);
+    };
+    both<std::vector<vertex>> singles{free_vertices(state.map().partners()), free_vertices(state.map().preimages())};
+    for (const std::size_t side : {0U, 1U}) sort_by_key(singles[side], [&](vertex v) { return key(side, v); });
     for (auto a = singles[0].begin(), b = singles[1].begin(); a != singles[0].end() && b != singles[1].end();) {
-      const auto order = label(0, *a) <=> label(1, *b);
+      const auto order = key(0, *a) <=> key(1, *b);
       if (std::is_eq(order)) state.assign(*a, *b);
       if (std::is_lteq(order)) ++a;
       if (std::is_gteq(order)) ++b;

@@ -20,31 +20,50 @@ struct sampling_plan {
   move_rule rule{};
 };
 
-/// As much sampling as `work` pays for.
+/// How much of a witness's weight is counted twice, from 0 to a half.
+inline double clustering_discount(const match_problem& problem) {
+  constexpr double fully_clustered = 0.7;
+  return std::min(1.0, problem.locality() / fully_clustered) / 2;
+}
+
+/// The β at which the posterior is about calibrated.
 ///
 /// The model takes the noise on each edge to be independent. Where edges close triangles and both graphs
-/// miss many, it is not: a wrong partner from the same cluster shares much of it. So the choice between
-/// partners is tempered by the locality of the edges, and the degrees, which a cluster does not
-/// share, count for more.
+/// miss many, it is not: a wrong partner from the same cluster shares much of it.
+inline double calibrated_beta(const alignment& state) {
+  constexpr double many_missed = 0.1;
+  const double missed = 1 - std::ranges::max(state.model().noise.rates().keep);
+  return 1 - clustering_discount(state.problem()) * std::min(1.0, missed / many_missed);
+}
+
+/// If it does not, an optimum of somewhat less evidence may well be nearer the truth.
+inline bool model_holds(const alignment& state) { return calibrated_beta(state) > 0.8; }
+
+/// As much sampling as `work` pays for. The choice between partners is tempered, and the degrees, which a cluster does
+/// not share, count for more.
 inline sampling_plan plan_sampling(const alignment& state, double work) {
+  constexpr double least_variance = 0.1;  // Of the gaps between degrees; 0.25 would be Poisson noise on one.
+  constexpr double edges_a_visit = 6;     // What a visit costs besides the vertex's own.
+  constexpr double sweeps_a_chain = 24;   // Further chains then gain more than further sweeps.
+  constexpr double most_chains = 8;
+  constexpr both<double> chain_lengths{3, 36};
+  constexpr int least_to_cool = 12;  // A shorter chain would not recover from being heated.
   sampling_plan plan;
-  const auto& keep = state.model().noise.rates().keep;
-  const double missed = 1 - std::max(keep[0], keep[1]);
-  const double discount = 0.5 * std::min(1.0, state.problem().locality() / 0.7);
-  plan.rule.beta = 1 - discount * std::min(1.0, missed / 0.1);
-  plan.hot = std::min(plan.rule.beta, safe_heat(state, 0.3 * plan.rule.beta + 0.15));
+  plan.rule.beta = calibrated_beta(state);
+  plan.hot = std::min(plan.rule.beta, safe_heat(state, 0.3 * (plan.rule.beta + 0.5)));  // About a half of it.
   double squares = 1;
   for (const auto [a, b] : state.map().pairs()) squares += std::pow(degree_gap(state, a, b), 2);
-  const double variance = std::max(squares / static_cast<double>(state.map().size() + 1), 0.1);
-  plan.rule.degree_pull = 0.7 * discount / variance;
+  const double variance = std::max(squares / static_cast<double>(state.map().size() + 1), least_variance);
+  plan.rule.degree_pull = 0.7 * clustering_discount(state.problem()) / variance;
   double load = 1;  // The edges that a sweep looks at.
   for (vertex a = 0; a < state.problem().size(0); ++a) {
-    if (may_move(state, a, plan.rule)) load += static_cast<double>(state.graph(0).degree(a) + 6);
+    if (may_move(state, a, plan.rule)) load += static_cast<double>(state.graph(0).degree(a)) + edges_a_visit;
   }
   const double sweeps = work / load;
-  plan.chains = static_cast<std::size_t>(std::clamp(sweeps / 24, 1.0, 8.0));
-  const int each = static_cast<int>(std::clamp(sweeps / static_cast<double>(plan.chains), 3.0, 36.0));
-  plan.cooling = each < 12 ? 0 : each / 3;
+  plan.chains = static_cast<std::size_t>(std::clamp(sweeps / sweeps_a_chain, 1.0, most_chains));
+  const int each =
+      static_cast<int>(std::clamp(sweeps / static_cast<double>(plan.chains), chain_lengths[0], chain_lengths[1]));
+  plan.cooling = each < least_to_cool ? 0 : each / 3;
   plan.sweeps = each - plan.cooling;
   return plan;
 }

@@ -6,7 +6,7 @@
 #include <array>
 #include <cmath>
 #include <swanmatch/detail/graph/pair_table.hpp>
-#include <swanmatch/detail/search/alignment.hpp>
+#include <swanmatch/detail/search/soft_witnesses.hpp>
 #include <swanmatch/detail/search/tree_profiles.hpp>
 #include <utility>
 #include <vector>
@@ -18,6 +18,9 @@ struct profile_settings {
   std::size_t tree_edges = 4;
   std::size_t rows = 0;  ///< How many vertices of the first graph to try, against twice as many of the second.
   double correlation = 0.9;
+
+  /// About how many trees there are: 2.4 times as many for each further edge.
+  [[nodiscard]] double tree_count() const { return 57 * std::pow(2.4, static_cast<double>(tree_edges) - 6); }
 };
 
 /// The log likelihood ratio of two profiles as correlated normal vectors, which is a dot product plus a
@@ -129,18 +132,6 @@ inline void compete(std::span<scored_pair> pairs, const both<std::size_t>& sizes
   for (auto& [a, b, score] : pairs) score /= mass[0][a] + mass[1][b] - score - 1;
 }
 
-/// Σ log(1 + pull · rarity · chance) over some vertices, with few logarithms.
-inline double log_support(std::span<const vertex> vertices, std::span<const float> chance,
-                          std::span<const float> rarity, double pull) {
-  double sum = 0;
-  double product = 1;
-  for (const vertex y : vertices) {
-    product *= 1 + std::min(chance[y], 1.0F) * pull * rarity[y];
-    if (product > 1e200) sum += std::log(std::exchange(product, 1));
-  }
-  return sum + std::log(product);
-}
-
 /// The chances of candidate pairs, given their log odds, once each has heard from the candidates among its
 /// neighbours. True pairs are joined by common edges, and false ones seldom are.
 ///
@@ -150,26 +141,20 @@ inline std::vector<scored_pair> corroborate(const alignment& state, const pair_t
   const noise_model& noise = state.model().noise;
   pair_table chances = log_odds;
   compete(chances.entries(), sizes);
+  constexpr double union_over_own = 1.2;  // Degrees, at a usual retention.
   std::vector<float> rarity(sizes[1]);
   for (vertex y = 0; y < sizes[1]; ++y)
-    rarity[y] = static_cast<float>(1 / noise.propensity(1.2 * static_cast<double>(state.graph(1).degree(y))));
-  per_thread<std::vector<float>> scratch;
+    rarity[y] =
+        static_cast<float>(1 / noise.propensity(union_over_own * static_cast<double>(state.graph(1).degree(y))));
+  per_thread<soft_witnesses> scratch;
   for (int round = 0; round < rounds; ++round) {
     auto next = parallel_collect<scored_pair>(sizes[0], 256, [&](std::size_t a, std::vector<scored_pair>& out) {
       if (log_odds.row(a).empty()) return;
-      auto& beside = scratch.local();
-      beside.resize(sizes[1]);
-      for (const vertex w : state.graph(0).neighbors(a)) {
-        for (const scored_pair& pair : chances.row(w)) beside[pair.b] += static_cast<float>(pair.score);
-      }
-      for (scored_pair pair : log_odds.row(a)) {
-        pair.score +=
-            log_support(state.graph(1).neighbors(pair.b), beside, rarity, noise.coincidence() * rarity[pair.b]);
-        out.push_back(pair);
-      }
-      for (const vertex w : state.graph(0).neighbors(a)) {
-        for (const scored_pair& pair : chances.row(w)) beside[pair.b] = 0;
-      }
+      soft_witnesses& witnesses = scratch.local();
+      witnesses.listen(state, chances, static_cast<vertex>(a),
+                       [&](const scored_pair& pair) { return pair.score * noise.coincidence() * rarity[pair.b]; });
+      for (const auto& [own, b, odds] : log_odds.row(a))
+        out.push_back({own, b, odds + witnesses.weigh(state, b, rarity[b]).weight});
     });
     compete(next, sizes);
     chances = pair_table(sizes[0], std::move(next));

@@ -27,7 +27,8 @@ class edge_pair_beliefs {
   explicit edge_pair_beliefs(const residual& rest)
       : rest_(rest),
         first_(rest.graph(0)),
-        second_(rest),
+        classes_(rest.anchors().model().edges, most_classes),
+        second_(rest, classes_),
         rows_(rest.singles(0)),
         width_(second_.padded_size()),
         row_of_(first_.num_vertices()),
@@ -43,32 +44,19 @@ class edge_pair_beliefs {
       generation.top.resize(generation.rest.size());
       generation.column.resize(rows_.size() * second_.places());
     }
-    const edge_evidence& edges = rest.anchors().model().edges;
-    for (std::size_t kind = 0; kind < edges.kind_count() && !edges.empty(); ++kind) {
-      for (const std::uint8_t other : second_.kind) affinity_.push_back(std::exp(edges.log_factor(kind, other)));
+    for (std::size_t own = 0; own < classes_.count(0) && !rest.anchors().model().edges.empty(); ++own) {
+      for (const std::uint8_t other : second_.edge_class) affinity_.push_back(classes_.factor(own, other));
     }
     count_anchored_witnesses();
   }
 
   /// The number of terms in a sweep.
-  static double terms(const residual& rest) {
-    const auto count = [&](std::size_t side) { return static_cast<double>(rest.singles(side).size()); };
-    return 4 * static_cast<double>(rest.graph(0).num_edges()) * static_cast<double>(rest.graph(1).num_edges()) +
-           8 * count(0) * count(1);
-  }
+  static double terms(const residual& rest) { return terms(sizes_of(rest)); }
+  static double terms(const match_problem& problem) { return terms(sizes_of(problem)); }
 
   /// Peak bytes.
-  static double memory(const residual& rest) {
-    const slicing second(rest);
-    std::size_t widest = 0;
-    for (const vertex v : rest.singles(0)) widest = std::max(widest, rest.graph(0).degree(v));
-    const auto real = [](std::size_t count) { return static_cast<double>(count); };
-    const double rows = real(rest.singles(0).size());
-    const double scratch = real(second.places()) + 2 * real(second.slices() == 0 ? 0 : second.start[1]);
-    return 4 * (real(second.padded_size()) * (8 * real(rest.graph(0).num_edges()) + 7 * rows) +
-                real(second.places()) * (2 * rows + real(rest.anchors().model().edges.kind_count())) +
-                2 * real(widest) * scratch);
-  }
+  static double memory(const residual& rest) { return memory(sizes_of(rest)); }
+  static double memory(const match_problem& problem) { return memory(sizes_of(problem)); }
 
   /// Updates every message once. Returns false if it is interrupted, which spoils the posterior.
   bool sweep(const run_monitor& monitor) {
@@ -92,7 +80,42 @@ class edge_pair_beliefs {
   }
 
  private:
+  static constexpr std::size_t most_classes = 48;
+
   static constexpr std::int32_t index_mask = 0xFFF;  // The low bits of a top entry hold its column.
+
+  struct graph_size {
+    double vertices = 0;
+    double slots = 0;
+    double widest = 0;
+  };
+
+  static graph_size size_of(const compact_graph& g, std::size_t vertices) {
+    std::size_t widest = 0;
+    for (vertex v = 0; v < g.num_vertices(); ++v) widest = std::max(widest, g.degree(v));
+    return {static_cast<double>(vertices), static_cast<double>(2 * g.num_edges()), static_cast<double>(widest)};
+  }
+
+  static both<graph_size> sizes_of(const residual& rest) {
+    return {size_of(rest.graph(0), rest.singles(0).size()), size_of(rest.graph(1), rest.singles(1).size())};
+  }
+  static both<graph_size> sizes_of(const match_problem& problem) {
+    return {size_of(problem.graph(0), problem.size(0)), size_of(problem.graph(1), problem.size(1))};
+  }
+
+  static double terms(const both<graph_size>& sizes) {
+    return sizes[0].slots * sizes[1].slots + 8 * sizes[0].vertices * sizes[1].vertices;
+  }
+
+  /// Slices are sorted by degree, so their padding adds up to less than one full slice.
+  static double memory(const both<graph_size>& sizes) {
+    const auto& [first, second] = sizes;
+    const double widest_slice = packet_size * second.widest;
+    const double places = second.slots + widest_slice;
+    return sizeof(float) *
+           ((second.vertices + packet_size) * (4 * first.slots + 7 * first.vertices) +
+            places * (2 * first.vertices + most_classes) + 2 * first.widest * (places + 2 * widest_slice));
+  }
 
   struct factors {
     std::vector<float> rest;    // By slot of the first graph and position in the second.
@@ -162,7 +185,7 @@ class edge_pair_beliefs {
 #pragma GCC unroll 8
     for (std::size_t place = 0; place < places; ++place) received[place] = source[reverse[place]];
     if (affinity_.empty()) return;
-    const float* affinity = affinity_.data() + rest_.kind(0, to, from) * second_.places();
+    const float* affinity = affinity_.data() + classes_.of(0, rest_.whole_edge(0, to, from).slot) * second_.places();
     for (std::size_t place = 0; place < places; place += packet_size) {
       store_packet(received + place, load_packet(received + place) * load_packet(affinity + place));
     }
@@ -276,6 +299,7 @@ class edge_pair_beliefs {
 
   const residual& rest_;
   const compact_graph& first_;
+  edge_classes classes_;
   sliced_graph second_;
   const std::vector<vertex>& rows_;
   std::size_t width_;

@@ -35,6 +35,12 @@ class lazy_beliefs {
     return 40 * static_cast<double>(anchors.problem().size(0) + anchors.problem().size(1)) + each * active_pairs;
   }
 
+  /// What a search from scratch would take if it could: a few pairs a vertex, and fewer where witnesses soon take over.
+  static double usual_memory(const alignment& anchors) {
+    const double degree = std::min(anchors.model().noise.mean_degree(0), anchors.model().noise.mean_degree(1));
+    return memory(anchors, static_cast<double>(anchors.problem().size(1)) * std::min(8.0, 200 / (degree * degree)));
+  }
+
   /// How many active pairs fit in so many bytes, and are worth having.
   [[nodiscard]] std::size_t most_active(double bytes) const {
     const double fixed = memory(rest_.anchors(), 0);

@@ -4,38 +4,31 @@
 
 #include <algorithm>
 #include <cmath>
-#include <concepts>
+#include <cstdint>
+#include <optional>
 #include <span>
 #include <swanmatch/detail/numeric/sinkhorn.hpp>
-#include <swanmatch/detail/search/alignment.hpp>
+#include <swanmatch/detail/search/belief/fields.hpp>
 #include <swanmatch/run_control.hpp>
 #include <vector>
 
 namespace swanmatch::detail {
 
 /// The logarithms of the degrees, with mean 0 and variance 1.
-inline std::vector<lanes> degree_scores(const compact_graph& g) {
-  auto run = constant_lanes(g.num_vertices(), 0);
-  const auto scores = scalars(std::span(run)).first(g.num_vertices());
-  const auto size = static_cast<double>(scores.size());
-  double mean = 0;
-  double squares = 0;
-  for (vertex v = 0; v < scores.size(); ++v) {
-    scores[v] = std::log(static_cast<float>(g.degree(v) + 2));
-    mean += scores[v] / size;
-    squares += double{scores[v]} * scores[v] / size;
-  }
-  const double spread = std::sqrt(std::max(squares - mean * mean, 1e-4));
-  for (float& score : scores) score = static_cast<float>((score - mean) / spread);
-  return run;
+inline Eigen::ArrayXf degree_scores(const compact_graph& g) {
+  Eigen::ArrayXf scores(g.num_vertices());
+  for (vertex v = 0; v < g.num_vertices(); ++v) scores[v] = std::log(static_cast<float>(g.degree(v) + 2));
+  scores -= scores.mean();
+  return scores / std::max(std::sqrt(scores.square().mean()), 0.01F);
 }
 
 /// How to cool a mean field.
-struct mean_field_schedule {
+struct cooling {
   int sweeps = 40;
   double retention = 0.97;  ///< Of the sparser graph's edges. Too high a guess does less harm than too low.
   double start = 0.4;       ///< The first β, as a share of the last.
   double finish = 0.5;      ///< The last β, times √retention. At this value the beliefs begin to set.
+  double power = 0.5;       ///< By which the matrices of dense graphs are flattened.
 
   [[nodiscard]] float beta(int sweep) const {
     return static_cast<float>(finish / std::sqrt(retention) *
@@ -43,146 +36,110 @@ struct mean_field_schedule {
   }
 };
 
-/// The chances P of all pairs, with those of an alignment held fixed. A neighbour j of i tells the pair (i, x)
-/// how much likelier than by chance its own partner is beside x:
+/// The chances P of all pairs, with those of an alignment held fixed: P = Sinkhorn(exp(β H + the terms on single
+/// pairs)), where the field H is what the edges say if the neighbours' partners are drawn from P.
 ///
-///     H_ix = Σ_{j ~ i} log(1 - keep + keep · Σ_{y ~ x} P_jy / p_xy),    P = Sinkhorn(exp(β H))
-///
-/// where p_xy = d_x d_y / 2m' is the chance of that edge. H is averaged with its mirror image. This is
-/// belief propagation that lets a pair hear its own echo, which matters little when degrees are large; β < 1
+/// This is belief propagation that lets a pair hear its own echo, which matters little when degrees are large; β < 1
 /// allows for it, and for the triangles that count evidence twice. No pair is ever sure enough to vouch for
 /// its neighbours by itself, so clusters mislead it less than they do a search that commits to pairs.
-///
-/// A sweep takes O(n m' + n' m) time; memory is two n × n' matrices.
 class mean_field {
  public:
-  explicit mean_field(const alignment& anchors)
+  /// Starts from `chances` or, if there are none, from the degrees and the terms on single pairs.
+  explicit mean_field(const alignment& anchors, const pair_table& chances = {})
       : anchors_(anchors),
         chance_(anchors.problem().size(0), anchors.problem().size(1)),
-        field_(chance_.rows(), chance_.columns()) {
-    for (const std::size_t side : {0U, 1U}) {
-      degree_score_[side] = degree_scores(anchors.graph(side));
-      const compact_graph& g = anchors.graph(side);
-      const double root_of_ends = std::sqrt(2 * static_cast<double>(g.num_edges()));
-      for (vertex v = 0; v < g.num_vertices(); ++v)
-        rarity_[side].push_back(static_cast<float>(root_of_ends / std::max(static_cast<double>(g.degree(v)), 1.0)));
-    }
+        degree_score_{degree_scores(anchors.graph(0)), degree_scores(anchors.graph(1))},
+        started_(!chances.empty()) {
+    for (const auto& [a, b, chance] : chances.list()) chance_.entries(a)[b] = static_cast<float>(chance);
+    const vertex_evidence& known = anchors.model().vertices;
+    if (known.blank()) return;
+    bias_ = {chance_.rows(), chance_.columns()};
+    parallel_for(bias_.rows(), 16,
+                 [&](std::size_t a) { known.add_to_row(static_cast<vertex>(a), bias_.entries(a), ruled_out); });
   }
 
   static double memory(const match_problem& problem) {
-    return 2.1 * static_cast<double>(lane_matrix::bytes(problem.size(0), problem.size(1)));
+    const likelihood& model = problem.first_guess();
+    const double channels =
+        model.edges.matrices() == nullptr ? 0 : static_cast<double>(model.edges.matrices()->links().size());
+    return (model.vertices.empty() && model.edges.empty() ? 2.1 : 5.1) *
+               lane_matrix::real_bytes(problem.size(0), problem.size(1)) +
+           2 * channels * lane_matrix::real_bytes(problem.size(1), problem.size(1));
   }
 
   /// The additions in a sweep, with the passes over the matrices as their equivalent.
   static double terms(const match_problem& problem) {
+    constexpr double per_entry = 100;
     const auto real = [](std::size_t count) { return static_cast<double>(count); };
-    return 4 * (real(problem.size(0)) * real(problem.graph(1).num_edges()) +
-                real(problem.size(1)) * real(problem.graph(0).num_edges())) +
-           100 * real(problem.size(0)) * real(problem.size(1));
-  }
-
-  /// Starts from the chances that `fill(a, row)` writes, rather than from the degrees.
-  template <std::invocable<vertex, std::span<float>> Fill>
-  void start_from(Fill fill) {
-    for (vertex a = 0; a < chance_.rows(); ++a) fill(a, chance_.entries(a));
-    started_ = true;
+    const double entries = real(problem.size(0)) * real(problem.size(1));
+    const edge_evidence& edges = problem.first_guess().edges;
+    if (edges.matrices() != nullptr)
+      return entries * (per_entry + real(edges.matrices()->links().size() * (problem.size(0) + problem.size(1))) / 3);
+    return (edges.empty() ? 1 : real(sparse_field::most_classes) / 2) *
+           (4 * (real(problem.size(0)) * real(problem.graph(1).num_edges()) +
+                 real(problem.size(1)) * real(problem.graph(0).num_edges())) +
+            per_entry * entries);
   }
 
   /// The pairs that are at all likely at the end. Sweeps may alternate, so the last two are averaged. There are
   /// none if it is interrupted.
-  std::vector<scored_pair> cool(const mean_field_schedule& schedule, const run_monitor& monitor) {
-    keep_ = anchors_.model().noise.guess(schedule.retention).keep;
-    if (!started_) normalise(0, 8);
-    std::vector<scored_pair> chances;
-    for (int sweep = 0; sweep < schedule.sweeps && !monitor.interrupted(); ++sweep) {
-      monitor.report("mean field", static_cast<double>(sweep) / schedule.sweeps);
-      hear<1>(chance_, field_);
-      hear<0>(chance_, chance_);
-      normalise(schedule.beta(sweep), sweep < 4 ? 40 : 8);  // Hubs take long to balance from a cold start.
-      if (sweep + 2 < schedule.sweeps) continue;
-      for (const auto& [a, b, chance] : chance_.entries_above(2e-3F)) chances.push_back({a, b, chance / 2});
-    }
-    if (monitor.interrupted()) return {};
-    return pair_table(chance_.rows(), std::move(chances)).list();
+  std::vector<scored_pair> cool(const cooling& plan, const run_monitor& monitor) {
+    const matrix_evidence* matrices = anchors_.model().edges.matrices();
+    return matrices != nullptr ? cool(matrix_field(*matrices, plan.power), plan, monitor)
+                               : cool(sparse_field(anchors_, plan.retention), plan, monitor);
   }
 
  private:
   /// The log odds of a row's best entry against the slack, which is for the columns that are left over.
   static constexpr float lead = 40;
-
   static constexpr float ruled_out = -1e5F;
+  static constexpr float least_chance = 2e-3F;
+  static constexpr float degree_correlation = 0.85F;  // The degree scores of partners are taken to be jointly normal.
+  static constexpr int scalings = 8;
+  static constexpr int cold_sweeps = 4;  // Hubs take longer to balance from a cold start.
+  static constexpr int cold_scalings = 40;
 
-  struct panels {
-    panel in;
-    panel out;
-  };
-
-  /// Sets each vertex v of one graph to `result(v, its neighbours' values)`, in every row or column.
-  template <std::size_t Side, std::invocable<vertex, const panel&> Result>
-  void map_neighborhoods(const lane_matrix& source, lane_matrix& target, Result result) {
-    parallel_for(strip_count(anchors_.problem().size(1 - Side)), 1, [&](std::size_t strip) {
-      auto& [in, out] = panels_.local();
-      Side == 0 ? source.read_columns(strip, in) : source.read_rows(strip, in);
-      out.assign(Side == 0 ? 0 : in.size(), lanes{});
-      for (vertex v = 0; v < anchors_.problem().size(Side); ++v)
-        (Side == 0 ? target.row(v)[strip] : out[v]) = result(v, in);
-      if (Side == 1) target.write_rows(strip, out);
-    });
+  template <pair_field Field>
+  std::vector<scored_pair> cool(Field field, const cooling& plan, const run_monitor& monitor) {
+    if (!started_) normalise(0, scalings);
+    std::vector<scored_pair> chances;
+    for (int sweep = 0; sweep < plan.sweeps && !monitor.interrupted(); ++sweep) {
+      monitor.report("mean field", static_cast<double>(sweep) / plan.sweeps);
+      field.replace(chance_);
+      normalise(plan.beta(sweep), sweep < cold_sweeps ? cold_scalings : scalings);
+      if (sweep + 2 < plan.sweeps) continue;
+      for (const auto& [a, b, chance] : chance_.entries_above(least_chance)) chances.push_back({a, b, chance / 2});
+    }
+    if (monitor.interrupted()) return {};
+    return pair_table(chance_.rows(), std::move(chances)).list();
   }
 
-  /// The half of the field that asks whether the edges of the other graph are in graph `Side`.
-  template <std::size_t Side>
-  void hear(const lane_matrix& chances, lane_matrix& field) {
-    const std::vector<float>& rarity = rarity_[Side];
-    const auto keep = static_cast<float>(keep_[1 - Side]);
-    const float missed = 1 - keep * static_cast<float>(Side == 1 ? 1 : share(chance_.rows(), chance_.columns()));
-    map_neighborhoods<Side>(chances, field, [&](vertex v, const panel& in) {
-      lanes sum;
-      for (const vertex w : anchors_.graph(Side).neighbors(v)) sum += rarity[w] * in[w];
-      return (missed + keep * rarity[v] * sum).log();
-    });
-    map_neighborhoods<1 - Side>(field, field, [&](vertex v, const panel& in) {
-      lanes sum;
-      for (const vertex w : anchors_.graph(1 - Side).neighbors(v)) sum += in[w];
-      return sum;
-    });
-  }
-
-  /// From the two halves of the field, the degrees and what is known, to chances.
+  /// From the field, the degrees and what is known, to chances.
   void normalise(float beta, int iterations) {
-    const vertex_evidence& known = anchors_.model().vertices;
+    const normal_pair degrees(degree_correlation);
     parallel_for(chance_.rows(), 16, [&](std::size_t row) {
       const auto a = static_cast<vertex>(row);
-      const auto odds = chance_.row(a);
-      // The scores of partners are taken to be normal, with this correlation.
-      constexpr float rho = 0.85F;
-      const float expected = rho * scalars(std::span(degree_score_[0]))[a];
-      for (std::size_t s = 0; s < odds.size(); ++s) {
-        const lanes& score = degree_score_[1][s];
-        odds[s] = beta / 2 * (odds[s] + field_.row(a)[s]) +
-                  0.5F * (score * score - (score - expected) * (score - expected) * (1 / (1 - rho * rho)));
+      auto odds = chance_.array(a);
+      odds = beta * odds +
+             degree_score_[1] * (degrees.coupling * degree_score_[0][a] - degrees.penalty * degree_score_[1]);
+      if (bias_.rows() > 0) {
+        odds += bias_.array(a);
+      } else {
+        anchors_.model().vertices.add_to_row(a, chance_.entries(a), ruled_out);
       }
-      const auto entries = chance_.entries(a);
-      known.add_to_row(a, entries, ruled_out);
-      std::ranges::fill(scalars(odds).subspan(entries.size()), -1e9F);
-      lanes top(ruled_out / 2);  // A row that has no possible partner is not lifted.
-      for (const lanes& part : odds) top = top.max(part);
-      const float lift = lead - top.largest();
-      for (lanes& part : odds) part += lift;
-      if (anchors_.map()[a] != unmatched) entries[anchors_.map()[a]] = 2 * lead;
+
+      odds += lead - std::max(odds.maxCoeff(), ruled_out / 2);  // A row that has no possible partner is not lifted.
+      if (anchors_.map()[a] != unmatched) odds[anchors_.map()[a]] = 2 * lead;
     });
     scaling_.scale(chance_, {.slack = true, .iterations = iterations});
   }
 
   const alignment& anchors_;
   lane_matrix chance_;
-  lane_matrix field_;
+  lane_matrix bias_;  // The terms on single pairs, unless they are only bans.
   sinkhorn scaling_;
-  both<std::vector<float>> rarity_;  // 1 / p_xy is the product of two of these.
-  both<std::vector<lanes>> degree_score_;
-  both<double> keep_{};
-  per_thread<panels> panels_;
-  bool started_ = false;
+  both<Eigen::ArrayXf> degree_score_;
+  bool started_;
 };
 
 }  // namespace swanmatch::detail

@@ -7,6 +7,7 @@
 #include <concepts>
 #include <cstdint>
 #include <span>
+#include <swanmatch/detail/graph/free_vertices.hpp>
 #include <swanmatch/detail/search/alignment.hpp>
 #include <swanmatch/detail/search/belief/neighborhood_sum.hpp>
 #include <vector>
@@ -22,9 +23,7 @@ class residual {
   explicit residual(const alignment& anchors) : anchors_(&anchors) {
     for (const std::size_t side : {0U, 1U}) {
       const compact_graph& whole = anchors.graph(side);
-      for (vertex v = 0; v < whole.num_vertices(); ++v) {
-        if (anchors.partner(side, v) == unmatched) singles_[side].push_back(v);
-      }
+      singles_[side] = free_vertices(side == 0 ? anchors.map().partners() : anchors.map().preimages());
       if (anchors.map().size() == 0) continue;
       std::vector<edge> edges;
       for (const vertex v : singles_[side]) {
@@ -59,9 +58,9 @@ class residual {
   /// The weight of a pair of edges whose far ends are certain to be partners, at propensities of 1.
   [[nodiscard]] double edge_weight() const { return noise().coincidence() / ((1 - keep_[0]) * (1 - keep_[1])); }
 
-  [[nodiscard]] std::uint8_t kind(std::size_t side, vertex from, vertex to) const {
-    const edge_evidence& edges = anchors_->model().edges;
-    return edges.empty() ? 0 : edges.kind(side, anchors_->graph(side).slot(from, to));
+  /// One of the edges here, as the terms know it.
+  [[nodiscard]] half_edge whole_edge(std::size_t side, vertex from, vertex to) const {
+    return {from, anchors_->graph(side).slot(from, to)};
   }
 
   /// The log factor of a vertex's edges if none of those here is common.
@@ -85,7 +84,7 @@ class residual {
     std::fill_n(sum.weights(0), shape[0] * shape[1], packet{});
     for (std::size_t lane = 0; lane < group.size(); ++lane) {
       fill(lane);
-      weigh_traits(group[lane]->v, sum, lane);
+      weigh_marks(group[lane]->v, sum, lane);
     }
     solve(sum);
   }
@@ -100,16 +99,20 @@ class residual {
   }
 
  private:
-  /// Multiplies one lane of the neighbourhood sum of pair `v` by the factors for its edges' traits.
-  void weigh_traits(const both<vertex>& v, neighborhood_sum& sum, std::size_t lane) const {
+  static constexpr float largest_log_factor = 10;  // Products of weights must stay floats.
+
+  /// Multiplies one lane of the neighbourhood sum of pair `v` by the factors for what its edges carry.
+  void weigh_marks(const both<vertex>& v, neighborhood_sum& sum, std::size_t lane) const {
     const edge_evidence& edges = anchors_->model().edges;
     if (edges.empty()) return;
     const auto first = graph(0).neighbors(v[0]);
     const auto second = graph(1).neighbors(v[1]);
     for (std::size_t f = 0; f < second.size(); ++f) {
-      const std::uint8_t other = kind(1, v[1], second[f]);
+      const half_edge other = whole_edge(1, v[1], second[f]);
       for (std::size_t e = 0; e < first.size(); ++e) {
-        sum.weights(e)[f][lane] *= std::exp(edges.log_factor(kind(0, v[0], first[e]), other));
+        const half_edge own = whole_edge(0, v[0], first[e]);
+        const float factor = edges.log_factor(own, other) + edges.log_miss(0, own.slot) + edges.log_miss(1, other.slot);
+        sum.weights(e)[f][lane] *= std::exp(std::min(factor, largest_log_factor));
       }
     }
   }

@@ -6,6 +6,7 @@
 #include <cstdint>
 #include <swanmatch/detail/base/packet.hpp>
 #include <swanmatch/detail/base/sorting.hpp>
+#include <swanmatch/detail/evidence/edge_classes.hpp>
 #include <swanmatch/detail/search/belief/residual.hpp>
 #include <vector>
 
@@ -34,9 +35,10 @@ struct slicing {
 struct sliced_graph : slicing {
   std::vector<std::uint32_t> position;  ///< By vertex.
   std::vector<std::uint32_t> reverse;   ///< The place of the same edge from its other end; for padding, places().
-  std::vector<std::uint8_t> kind;
+  std::vector<std::uint8_t> edge_class;
 
-  explicit sliced_graph(const residual& rest) : slicing(rest), position(rest.graph(1).num_vertices()) {
+  sliced_graph(const residual& rest, const edge_classes& classes)
+      : slicing(rest), position(rest.graph(1).num_vertices()) {
     const compact_graph& g = rest.graph(1);
     for (std::uint32_t p = 0; p < vertices.size(); ++p) position[vertices[p]] = p;
     const auto place = [&](vertex from, vertex to) {
@@ -44,11 +46,11 @@ struct sliced_graph : slicing {
       return start[p / packet_size] + (g.slot(from, to) - g.first_slot(from)) * packet_size + p % packet_size;
     };
     reverse.assign(places(), static_cast<std::uint32_t>(places()));
-    kind.resize(places());
+    edge_class.resize(places());
     for (const vertex v : vertices) {
       for (const vertex w : g.neighbors(v)) {
         reverse[place(v, w)] = static_cast<std::uint32_t>(place(w, v));
-        kind[place(v, w)] = rest.kind(1, v, w);
+        edge_class[place(v, w)] = classes.of(1, rest.whole_edge(1, v, w).slot);
       }
     }
   }

@@ -1,14 +1,12 @@
 #pragma once
 /// \file
-/// The defence against an adversary that adds many edges to a few vertices.
+/// The sign of an adversary that adds many edges to a few vertices.
 
 #include <algorithm>
 #include <cstddef>
-#include <cstdint>
-#include <functional>
+#include <swanmatch/detail/base/random.hpp>
 #include <swanmatch/detail/base/sorting.hpp>
-#include <swanmatch/detail/graph/renumbering.hpp>
-#include <swanmatch/detail/search/dense/message_passing.hpp>
+#include <swanmatch/graph/compact_graph.hpp>
 #include <vector>
 
 namespace swanmatch::detail {
@@ -47,23 +45,6 @@ inline bool has_planted_hubs(const compact_graph& g) {
     if (sum >= 10 * left && varies_below(1.2)) return true;
   }
   return false;
-}
-
-/// Pairs to hold fixed if either graph has planted hubs: those that message passing, which sets such vertices
-/// aside, is certain of. A search that was free to move them would climb from the truth to the decoy.
-/// There are none without planted hubs or without a lock.
-///
-/// Complexity: that of has_planted_hubs() and, if it holds, that of dense_message_passing().
-inline std::vector<vertex_pair> anchors_against_hubs(const compact_graph& a, const compact_graph& b, std::uint64_t seed,
-                                                     const run_monitor& monitor) {
-  if (!has_planted_hubs(a) && !has_planted_hubs(b)) return {};
-  const auto graphs = renumbered_pair::at_random(a, b, seed);
-  const dense_beliefs beliefs = dense_message_passing(graphs.first(), graphs.second(), {.seed = seed}, monitor);
-  matching certain(a.num_vertices(), b.num_vertices());
-  for (const auto [u, v, chance] : beliefs.posteriors) {
-    if (beliefs.locked && chance > 0.999) certain.try_add(u, v);
-  }
-  return graphs.original(certain).pairs();
 }
 
 }  // namespace swanmatch::detail

@@ -11,6 +11,9 @@
 /// where Ū, V̄ and R̄ are ρU, ρV and ρP of the earlier sweeps, damped as P is. These memory terms take out
 /// of each belief its own echo, which would otherwise drown the signal.
 ///
+/// With several channels, each has its own U and V, and their fields add up. The memory of an antisymmetric one
+/// changes its sign.
+///
 /// P Pᵀ is replaced by its leading directions plus its diagonal: P is of low rank until it locks, and
 /// nearly a permutation afterwards. What remains is four products with a sparse matrix.
 
@@ -18,8 +21,10 @@
 #include <cstddef>
 #include <cstdint>
 #include <span>
+#include <swanmatch/detail/numeric/eigenpairs.hpp>
+#include <swanmatch/detail/numeric/low_rank.hpp>
 #include <swanmatch/detail/numeric/sinkhorn.hpp>
-#include <swanmatch/detail/search/dense/centred_adjacency.hpp>
+#include <swanmatch/detail/search/dense/channels.hpp>
 #include <utility>
 #include <vector>
 
@@ -29,15 +34,20 @@ namespace swanmatch::detail {
 class dense_sweeps {
  public:
   /// How many n₁ × n₂ matrices it holds.
-  static constexpr std::size_t matrices = 7;
+  static constexpr std::size_t matrices(std::size_t channels) { return channels == 1 ? 7 : 6 + 2 * channels; }
 
-  /// `bias` is added to every field, and `saturation` is that of sinkhorn_settings, for each row. All four
+  /// `bias` is added to every field, and `saturation` is that of sinkhorn_settings, for each row. All three
   /// must outlive this.
-  dense_sweeps(const centred_adjacency& a, const centred_adjacency& b, const lane_matrix& bias,
-               std::span<const float> saturation, std::uint64_t seed)
-      : a_(&a), b_(&b), bias_(&bias), saturation_(saturation), seed_(seed), beliefs_(bias) {
-    for (lane_matrix* const matrix : {&u_, &v_, &echo_, &field_, &cavity_v_, &pb_}) *matrix = {a.size(), b.size()};
-    left_.setZero(static_cast<Eigen::Index>(a.size()), rank);
+  dense_sweeps(std::span<const channel> channels, const lane_matrix& bias, std::span<const float> saturation,
+               std::uint64_t seed)
+      : bias_(&bias), saturation_(saturation), seed_(seed), beliefs_(bias) {
+    for (const channel& each : channels) {
+      memories_.push_back({&each, {rows(), columns()}, {rows(), columns()}});
+      total_weight_ += each.weight * each.weight;
+    }
+    for (lane_matrix* const matrix : {&echo_, &field_, &cavity_v_, &pb_}) *matrix = {rows(), columns()};
+    if (channels.size() > 1) later_field_ = {rows(), columns()};
+    left_.setZero(static_cast<Eigen::Index>(rows()), rank);
     perturb(left_, 1, seed);
     normalise(beliefs_);
     update_beliefs(beliefs_);
@@ -55,11 +65,14 @@ class dense_sweeps {
     Eigen::MatrixXf basis = right;
     refresh(basis);
     const auto column_diagonal = diagonal(column_terms_, right);
-    parallel_for(strip_count(a_->size()), 1,
-                 [&](std::size_t strip) { multiply_rows(strip, right, basis, column_diagonal); });
-    const auto row_diagonal = diagonal(row_terms_, left_);
-    parallel_for(beliefs_.strips(), 1, [&](std::size_t strip) { multiply_columns(strip, row_diagonal, correlation); });
-    parallel_for(a_->size(), 32, [&](std::size_t i) { finish_field(i, correlation); });
+    for (memory& past : memories_) {
+      parallel_for(strip_count(rows()), 1,
+                   [&](std::size_t strip) { multiply_rows(past, strip, right, basis, column_diagonal); });
+      const auto row_diagonal = diagonal(row_terms_, left_);
+      parallel_for(beliefs_.strips(), 1,
+                   [&](std::size_t strip) { multiply_columns(past, strip, row_diagonal, correlation); });
+    }
+    parallel_for(rows(), 32, [&](std::size_t i) { finish_field(i, correlation); });
     normalise(field_);
     update_beliefs(field_);
     first_sweep_ = false;
@@ -69,11 +82,25 @@ class dense_sweeps {
   static constexpr float damping = 0.15F;
   static constexpr Eigen::Index rank = 12;
 
-  [[nodiscard]] float mean_size() const { return std::sqrt(static_cast<float>(a_->size() * b_->size())); }
+  /// Ū and V̄ of one channel.
+  struct memory {
+    const channel* source = nullptr;
+    lane_matrix u;
+    lane_matrix v;
+  };
+
+  [[nodiscard]] std::size_t rows() const { return bias_->rows(); }
+  [[nodiscard]] std::size_t columns() const { return bias_->columns(); }
+  [[nodiscard]] bool leads(const memory& past) const { return &past == memories_.data(); }
+
+  /// Where V′ B̃ waits.
+  lane_matrix& part_of_field(const memory& past) { return leads(past) ? field_ : later_field_; }
+
+  [[nodiscard]] float mean_size() const { return std::sqrt(static_cast<float>(rows() * columns())); }
 
   /// The totals give P a largest singular value of 1, which makes the formulas hold for unequal sizes.
   void normalise(lane_matrix& field) {
-    const float row_total = mean_size() / static_cast<float>(a_->size());
+    const float row_total = mean_size() / static_cast<float>(rows());
     scaler_.scale(field,
                   {.row_total = row_total, .column_total = 1 / row_total, .iterations = 4, .saturation = saturation_});
   }
@@ -81,7 +108,7 @@ class dense_sweeps {
   /// Moves P towards `target`, and takes the sums of (1 + κ) P² along rows and columns. A saturated entry responds to
   /// its field by P (1 − κP).
   void update_beliefs(const lane_matrix& target) {
-    std::vector<float> energies(a_->size());
+    std::vector<float> energies(rows());
     column_terms_ = fold_rows(beliefs_, [&](std::size_t i, std::span<lanes> terms) {
       const auto row = beliefs_.row(i);
       const float weight = 1 + saturation_[i];
@@ -94,10 +121,10 @@ class dense_sweeps {
       }
       energies[i] = sum.sum();
     });
-    row_terms_ = constant_lanes(a_->size(), 0);
+    row_terms_ = constant_lanes(rows(), 0);
     expected_overlap_ = 0;
     saturated_mass_ = 0;
-    for (std::size_t i = 0; i < a_->size(); ++i) {
+    for (std::size_t i = 0; i < rows(); ++i) {
       expected_overlap_ += energies[i];
       saturated_mass_ += scalars(std::span(row_terms_))[i] = (1 + saturation_[i]) * energies[i];
     }
@@ -112,7 +139,7 @@ class dense_sweeps {
   /// One half-step of subspace iteration: Z with Z Zᵀ ≈ PᵀP.
   Eigen::MatrixXf right_factor() {
     refresh(left_);
-    Eigen::MatrixXf right(static_cast<Eigen::Index>(b_->size()), rank);
+    Eigen::MatrixXf right(static_cast<Eigen::Index>(columns()), rank);
     parallel_for(beliefs_.strips(), 1, [&](std::size_t strip) {
       panel& p = scratch_.local().input;
       beliefs_.read_columns(strip, p);
@@ -138,38 +165,43 @@ class dense_sweeps {
   }
 
   /// For a strip of rows: V′, V′ B̃, P B̃, and the other half-step, Y with Y Yᵀ ≈ P Pᵀ.
-  void multiply_rows(std::size_t strip, const Eigen::MatrixXf& right, const Eigen::MatrixXf& basis,
+  void multiply_rows(const memory& past, std::size_t strip, const Eigen::MatrixXf& right, const Eigen::MatrixXf& basis,
                      std::span<const lanes> column_diagonal) {
     auto& [input, product, cavity] = scratch_.local();
     if (!first_sweep_) {
-      v_.read_rows(strip, cavity);
+      past.v.read_rows(strip, cavity);
       remove_echo(cavity, column_diagonal, right);
       input = cavity;
       cavity_v_.write_rows(strip, cavity);
-      b_->multiply(input, product);
-      field_.write_rows(strip, product);
+      past.source->multiply[1](input, product);
+      part_of_field(past).write_rows(strip, product);
     }
     beliefs_.read_rows(strip, input);
-    assign_strip(left_, strip, project(basis, input));
-    b_->multiply(input, product);
+    if (leads(past)) assign_strip(left_, strip, project(basis, input));
+    past.source->multiply[1](input, product);
     pb_.write_rows(strip, product);
   }
 
   /// For a strip of columns: U′, the new Ū and V̄, and Ã V − V′ B̃.
-  void multiply_columns(std::size_t strip, std::span<const lanes> row_diagonal, float correlation) {
+  void multiply_columns(memory& past, std::size_t strip, std::span<const lanes> row_diagonal, float correlation) {
     auto& [input, product, cavity] = scratch_.local();
-    const float gain = (1 - damping) * correlation;
-    u_.read_columns(strip, cavity);
+    const float weight = past.source->weight / std::sqrt(total_weight_);
+    const float gain = (1 - damping) * correlation * weight * past.source->parity;
+    past.u.read_columns(strip, cavity);
     if (!first_sweep_) remove_echo(cavity, row_diagonal, left_);
     beliefs_.read_columns(strip, input);
-    a_->multiply(input, product);
+    past.source->multiply[0](input, product);
     for (std::size_t i = 0; i < input.size(); ++i) {
-      u_.row(i)[strip] = damping * u_.row(i)[strip] + gain * (product[i] - cavity_v_.row(i)[strip]);
+      past.u.row(i)[strip] = damping * past.u.row(i)[strip] + gain * (product[i] - cavity_v_.row(i)[strip]);
       input[i] = pb_.row(i)[strip] - cavity[i];
-      v_.row(i)[strip] = damping * v_.row(i)[strip] + gain * input[i];
+      past.v.row(i)[strip] = damping * past.v.row(i)[strip] + gain * input[i];
     }
-    a_->multiply(input, product);
-    for (std::size_t i = 0; i < input.size(); ++i) field_.row(i)[strip] = product[i] - field_.row(i)[strip];
+    past.source->multiply[0](input, product);
+    const lane_matrix& part = part_of_field(past);
+    for (std::size_t i = 0; i < input.size(); ++i) {
+      const lanes own = weight * (first_sweep_ ? product[i] : product[i] - part.row(i)[strip]);
+      field_.row(i)[strip] = leads(past) ? own : own + field_.row(i)[strip];
+    }
   }
 
   /// For a row: H, and the new R̄. Only the part of P that is neither certain nor saturated echoes.
@@ -192,16 +224,15 @@ class dense_sweeps {
     panel cavity;
   };
 
-  const centred_adjacency* a_;
-  const centred_adjacency* b_;
   const lane_matrix* bias_;
   std::span<const float> saturation_;
   std::uint64_t seed_;
   lane_matrix beliefs_;
-  lane_matrix u_;
-  lane_matrix v_;
+  std::vector<memory> memories_;
+  float total_weight_ = 0;
   lane_matrix echo_;
   lane_matrix field_;
+  lane_matrix later_field_;
   lane_matrix cavity_v_;
   lane_matrix pb_;
   Eigen::MatrixXf left_;

@@ -31,18 +31,21 @@ inline both<std::vector<float>> count_short_cycles(const compact_graph& g) {
   return counts;
 }
 
-/// A cycle of k edges through a common edge is common with chance retention^(k - 1).
-inline std::vector<edge_trait> cycle_traits(const compact_graph& a, const compact_graph& b, double retention) {
-  const auto first = count_short_cycles(a);
-  const auto second = count_short_cycles(b);
-  std::vector<edge_trait> traits;
-  for (const std::size_t length : {0U, 1U}) {
-    constexpr std::size_t count = 8;
-    traits.push_back({count,
-                      {rank_levels(first[length], count), rank_levels(second[length], count)},
-                      std::pow(retention, length + 2)});
+/// The two counts as the weights of two layers. The graphs must outlive the term.
+inline edge_evidence cycle_evidence(const compact_graph& a, const compact_graph& b) {
+  constexpr double correlation = 0.45;  // A cycle of k edges through a common edge is common with chance keep^(k - 1).
+  auto marks = std::make_shared<both<arc_marks>>();
+  for (const std::size_t side : {0U, 1U}) {
+    const compact_graph& g = side == 0 ? a : b;
+    const auto counts = count_short_cycles(g);
+    std::vector<arc> arcs;
+    for (const auto [u, v] : g.edges()) {
+      for (const std::uint32_t layer : {0U, 1U}) arcs.push_back({u, v, counts[layer][g.slot(u, v)], layer});
+    }
+    const arc_properties used{.weighted = true, .layered = true};
+    (*marks)[side] = {compact_graph(g.num_vertices(), arcs, used), used};
   }
-  return traits;
+  return {{&a, &b}, arc_evidence(std::move(marks), correlation)};
 }
 
 }  // namespace swanmatch::detail

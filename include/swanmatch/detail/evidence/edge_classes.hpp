@@ -1,0 +1,89 @@
+#pragma once
+/// \file
+/// The term for sparse arcs in a few classes, for the stages that weigh all pairs of edges at once.
+
+#include <algorithm>
+#include <cmath>
+#include <cstdint>
+#include <map>
+#include <swanmatch/detail/evidence/edge_evidence.hpp>
+#include <vector>
+
+namespace swanmatch::detail {
+
+/// Slots are classed by their types and by whether they are light or heavy. The rarest classes are pooled. The factor
+/// of two classes is the mean over some of their members. Without such a term there is one class, of factor 1.
+class edge_classes {
+ public:
+  edge_classes(const edge_evidence& edges, std::size_t most) {
+    if (edges.arcs() == nullptr) return;
+    const arc_evidence& arcs = *edges.arcs();
+    const both<std::vector<std::vector<std::size_t>>> members{classify(arcs, 0, most), classify(arcs, 1, most)};
+    count_ = {members[0].size(), members[1].size()};
+    factors_.resize(count_[0] * count_[1]);
+    parallel_for(factors_.size(), 16, [&](std::size_t k) {
+      const auto& rows = members[0][k / count_[1]];
+      const auto& columns = members[1][k % count_[1]];
+      double sum = 0;
+      for (const std::size_t e : rows) {
+        for (const std::size_t f : columns) sum += std::exp(double{arcs.log_factor(e, f)});
+      }
+      factors_[k] =
+          static_cast<float>(std::min(sum / static_cast<double>(rows.size() * columns.size()), largest_factor));
+    });
+  }
+
+  [[nodiscard]] std::size_t count(std::size_t side) const { return count_[side]; }
+  [[nodiscard]] std::uint8_t of(std::size_t side, std::size_t slot) const {
+    return classes_[side].empty() ? 0 : classes_[side][slot];
+  }
+
+  /// How much likelier edges of two classes are to be copies than plain ones.
+  [[nodiscard]] float factor(std::size_t first, std::size_t second) const {
+    return factors_[first * count_[1] + second];
+  }
+
+ private:
+  static constexpr std::size_t members_sampled = 12;
+  static constexpr std::size_t slots_sampled = 16384;
+  static constexpr double largest_factor = 1e4;  // Products of factors must stay floats.
+
+  /// Returns a sample of each class.
+  std::vector<std::vector<std::size_t>> classify(const arc_evidence& arcs, std::size_t side, std::size_t most) {
+    const arc_marks& marks = arcs.marks(side);
+    std::size_t types = 0;
+    for (std::size_t type = 0; type < marks.type_count(); ++type) types += marks.type_share(type) > 0 ? 1 : 0;
+    const auto levels = static_cast<float>(std::clamp<std::size_t>(most / (types + types / 2 + 1), 1, 8));
+    const auto key = [&](std::size_t slot) {
+      std::uint64_t hash = 0;
+      for (const mark m : marks.at(slot)) hash = mix(hash, m.type);
+      const float rank =
+          1 / (1 + std::exp(-1.7F * std::ranges::max(marks.at(slot), {}, &mark::score).score));  // About Φ.
+      return mix(hash, static_cast<std::uint64_t>(rank * levels));
+    };
+    std::map<std::uint64_t, std::size_t> seen;
+    for (std::size_t slot = 0; slot < marks.slots(); slot += 1 + marks.slots() / slots_sampled) ++seen[key(slot)];
+    std::vector<std::uint64_t> keys;
+    for (const auto& [each, count] : seen) keys.push_back(each);
+    sort_by_falling(keys, [&](std::uint64_t each) { return seen[each]; });
+    keys.resize(std::min(keys.size(), most - 1));
+    std::vector<std::vector<std::size_t>> members(keys.size() + 1);
+    std::vector<std::size_t> sizes(members.size());
+    for (std::size_t slot = 0; slot < marks.slots(); ++slot) {
+      const auto k = static_cast<std::size_t>(std::ranges::find(keys, key(slot)) - keys.begin());
+      classes_[side].push_back(static_cast<std::uint8_t>(k));
+      const std::size_t place = members[k].size() < members_sampled ? members[k].size() : mix(k, slot) % (sizes[k] + 1);
+      ++sizes[k];
+      if (place == members[k].size() && place < members_sampled) members[k].push_back(slot);
+      if (place < members_sampled) members[k][place] = slot;  // Reservoir sampling.
+    }
+    if (members.back().empty()) members.pop_back();
+    return members;
+  }
+
+  both<std::size_t> count_{1, 1};
+  both<std::vector<std::uint8_t>> classes_;
+  std::vector<float> factors_{1};
+};
+
+}  // namespace swanmatch::detail
