@@ -4,6 +4,7 @@
 #include <set>
 #include <support/arc_text.hpp>
 #include <swanmatch/adaptors/eigen.hpp>
+#include <swanmatch/match.hpp>
 #include <swanmatch/models/adversary_rules.hpp>
 #include <swanmatch/models/erdos_renyi.hpp>
 
@@ -59,6 +60,24 @@ TEST_CASE("an editor copies the arcs of the edge that it is shown") {
   editor.connect(3, 2);
   CHECK(arc_text(editor.edited()) == "0>1=2 0>3=3 1>0=3 2>3=4 3>0=2");
   CHECK_THROWS_WITH(editor.connect(3, 1, {0, 2}), Catch::Contains("no edge (0, 2)"));
+}
+
+TEST_CASE("corrupt vertices are found in weighted and layered pairs") {
+  const correlated_er model =
+      GENERATE(correlated_er{300, 0.06, 0.9, {.weight_correlation = 0.9}},
+               correlated_er{300, 0.06, 0.9, {.directed = true, .layers = 4, .rename_layers = true}},
+               correlated_er{100, 1, 1, {.weight_correlation = 0.95}});
+  CAPTURE(model.vertices, model.arcs.layers);
+  const auto pair = sample_correlated(model, 1);
+  const auto bad = corrupt(pair.first, pair.second, {.corrupt_fraction = 0.1, .seed = 2});
+  const match_result result = match(bad.first, bad.second);
+  CHECK(result.used == model.arcs.properties());
+  CHECK(accuracy(result.map, bad.clean_pairs(pair.truth)) > 0.98);
+  std::size_t misjudged = 0;
+  for (vertex v = 0; v < model.vertices; ++v) {
+    misjudged += (result.first_suspicion[v] > 0.5) != std::ranges::binary_search(bad.first_corrupt, v) ? 1 : 0;
+  }
+  CHECK(misjudged <= bad.first_corrupt.size() / 10);
 }
 
 }  // namespace annotated_test
