@@ -32,7 +32,7 @@ struct arc_model {
 namespace detail {
 
 /// Two independent standard normals with the same bits on every platform, by Marsaglia's polar method.
-inline std::array<double, 2> normal_pair(random_engine& engine) {
+inline std::array<double, 2> two_normals(random_engine& engine) {
   for (;;) {
     const double x = std::fma(2, uniform_unit(engine), -1);
     const double y = std::fma(2, uniform_unit(engine), -1);
@@ -63,7 +63,7 @@ class arc_sampler {
     arc first{e.u, e.v};
     arc second = model_.directed && happens(model_.reversal) ? arc{e.v, e.u} : first;
     if (const auto correlation = model_.weight_correlation) {
-      const auto [x, noise] = normal_pair(engine_);
+      const auto [x, noise] = two_normals(engine_);
       const double spread = std::sqrt(std::fma(-*correlation, *correlation, 1));
       first.weight = static_cast<float>(x);
       second.weight = static_cast<float>(std::fma(*correlation, x, spread * noise));
