@@ -45,13 +45,15 @@ BENCHMARK(sanitize_graph)->Arg(100'000)->Arg(1'000'000)->Apply(in_milliseconds);
 void dense_engine(benchmark::State& state) {
   const std::size_t size = argument(state);
   const auto pair = sample_correlated(correlated_er::with_correlation(size, 80 / static_cast<double>(size), 0.75));
-  detail::dense_beliefs beliefs;
+  const detail::match_problem problem(pair.first, pair.second, {});
+  const detail::alignment blank(problem, problem.first_guess());
+  const detail::run_monitor monitor;
   while (state.KeepRunning()) {
-    beliefs = detail::dense_message_passing(pair.first, pair.second, {}, detail::run_monitor());
+    detail::dense_search search(blank, {}, monitor);
+    search.run();
+    state.counters["accuracy"] = accuracy(problem.numbering().original(search.spread()), pair.truth);
+    state.counters["sweeps"] = search.sweeps();
   }
-  const matching map = detail::greedy_matching(pair.first, pair.second, beliefs.posteriors).map();
-  state.counters["accuracy"] = accuracy(map, pair.truth);
-  state.counters["sweeps"] = beliefs.sweeps;
 }
 BENCHMARK(dense_engine)->Arg(400)->Arg(4000)->Apply(in_milliseconds);
 

@@ -108,7 +108,7 @@ TEST_CASE("an alignment's running counts equal a recount, and a candidate_finder
   const auto pair = sample_correlated(correlated_er::with_mean_degree(60, 6, 0.8), 2);
   const match_problem problem(pair.first, pair.second, {});
   alignment state(problem, problem.first_guess());
-  state.reset(problem.hide(pair.truth.pairs()));
+  state.reset(problem.renumbered(pair.truth.pairs()));
   auto engine = make_engine(3);
   const auto any = [&] { return static_cast<vertex>(uniform_below(engine, 60)); };
   for (int step = 0; step < 30; ++step) state.assign(any(), any());
@@ -140,7 +140,7 @@ TEST_CASE("the beliefs of all pairs of edges sum to one and single out the truth
   double total = 0;
   for (const scored_pair& entry : chances) total += entry.score;
   CHECK(total == Approx(101).epsilon(0.02));
-  CHECK(accuracy(likeliest_matching(problem, chances), problem.hide(pair.truth.pairs())) > 0.9);
+  CHECK(accuracy(likeliest_matching(problem, chances), problem.renumbered(pair.truth.pairs())) > 0.9);
 }
 
 TEST_CASE("the mean field spreads from its anchors, and keeps them") {
@@ -150,8 +150,8 @@ TEST_CASE("the mean field spreads from its anchors, and keeps them") {
   const match_problem problem(pair.first, pair.second, {.seeds = seeds});
   const auto map = likeliest_matching(
       problem, mean_field(alignment(problem, problem.first_guess())).cool({.sweeps = 14}, run_monitor()));
-  CHECK(overlap(map, problem.hide(seeds)) == 30);
-  CHECK(accuracy(map, problem.hide(pair.truth.pairs())) > 0.95);
+  CHECK(overlap(map, problem.renumbered(seeds)) == 30);
+  CHECK(accuracy(map, problem.renumbered(pair.truth.pairs())) > 0.95);
 }
 
 TEST_CASE("the mean field gives no chance to a pair that is ruled out") {
@@ -161,8 +161,9 @@ TEST_CASE("the mean field gives no chance to a pair that is ruled out") {
   const match_problem problem(pair.first, pair.second, {.labels = labels});
   const auto chances = mean_field(alignment(problem, problem.first_guess())).cool({}, run_monitor());
   CHECK(chances.size() >= 59);
-  CHECK(
-      std::ranges::none_of(chances, [&](const scored_pair& entry) { return problem.reveal(entry.a, entry.b).a == 0; }));
+  CHECK(std::ranges::none_of(chances, [&](const scored_pair& entry) {
+    return problem.numbering().original(vertex_pair{entry.a, entry.b}).a == 0;
+  }));
 }
 
 }  // namespace kernels_test

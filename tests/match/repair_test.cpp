@@ -34,7 +34,7 @@ inline alignment aligned(const match_problem& problem, const matching& map) {
 TEST_CASE("crossover takes each region from the matching that has it right") {
   const auto pair = sample_correlated(correlated_er::with_mean_degree(500, 8, 0.95));
   const match_problem problem(pair.first, pair.second, {});
-  const matching truth = problem.hide(pair.truth.pairs());
+  const matching truth = problem.renumbered(pair.truth.pairs());
   auto state = aligned(problem, with_swap(truth, 10, 200));
   cross_over(state, with_swap(truth, 50, 300));
   CHECK(state.map() == truth);
@@ -44,7 +44,7 @@ TEST_CASE("crossover takes each region from the matching that has it right") {
 TEST_CASE("the flaws of a matching are where it is wrong") {
   const auto pair = noisy_copy(sample_erdos_renyi(500, 0.012), {.drop = 0.1});
   const match_problem problem(pair.first, pair.second, {});
-  const matching truth = problem.hide(pair.truth.pairs());
+  const matching truth = problem.renumbered(pair.truth.pairs());
   CHECK(flaw_finder(aligned(problem, truth), false, 0).count() == 0);
   const auto state = aligned(problem, with_swap(truth, 100, 200));
   const auto near = flaw_finder(state, true, 0).surroundings(80);
@@ -56,7 +56,7 @@ TEST_CASE("the flaws of a matching are where it is wrong") {
 TEST_CASE("detached pieces are those that common edges leave small") {
   const auto paths = shapes::from_rule(20, [](vertex u, vertex v) { return v == u + 1 && v != 3 && v != 8; });
   const match_problem problem(paths, paths, {});
-  const matching same = problem.hide(matching::from_partners(identity_permutation(20), 20).pairs());
+  const matching same = problem.renumbered(matching::from_partners(identity_permutation(20), 20).pairs());
   CHECK(detached_pieces(problem, same, 2, 0).empty());
   CHECK(detached_pieces(problem, same, 4, 0).size() == 3);
   CHECK(detached_pieces(problem, same, 11, 0).size() == 8);
@@ -68,18 +68,18 @@ TEST_CASE("a thin graph is embedded almost whole, without going over all pairs")
   CHECK(result.common_edges + 5 >= pair.second.num_edges());
 }
 
-TEST_CASE("a matching marches from one corner across a graph of large diameter") {
+TEST_CASE("a matching advances from one corner across a graph of large diameter") {
   const auto pair = noisy_copy(support::thinned_mesh(60, 0.55, 1), {.drop = 0.05});
   std::vector<vertex_pair> corner;
   for (const auto [a, b] : pair.truth.pairs()) {
     if (a % 60 < 7 && a / 60 < 7) corner.push_back({a, b});
   }
   const match_problem problem(pair.first, pair.second, {.seeds = corner});
-  CHECK(problem.sprawling());
+  CHECK(problem.large_diameter());
   alignment state(problem, problem.first_guess());
   const run_monitor monitor;
-  march(state, {monitor, 1e9});
-  CHECK(accuracy(state.map(), problem.hide(pair.truth.pairs())) > 0.9);
+  advance_front(state, {monitor, 1e9});
+  CHECK(accuracy(state.map(), problem.renumbered(pair.truth.pairs())) > 0.9);
 }
 
 TEST_CASE("the median distance is from the first vertex, within its reach") {

@@ -3,7 +3,6 @@
 #include <cmath>
 #include <limits>
 #include <numeric>
-#include <swanmatch/detail/search/dense/lock.hpp>
 #include <swanmatch/detail/search/dense/sweeps.hpp>
 #include <swanmatch/detail/search/dense/trimming.hpp>
 #include <swanmatch/graph/metrics.hpp>
@@ -135,41 +134,78 @@ TEST_CASE("saturated entries stay below their cap, and still add up") {
   CHECK(std::accumulate(field.entries(7).begin(), field.entries(7).end(), 0.0) == Approx(1).margin(1e-3));
 }
 
-TEST_CASE("the sweeps follow their equations, although they truncate P Pᵀ") {
+/// One channel of the sweeps, with its memories Ū and V̄.
+struct plain_channel {
+  plain a;
+  plain b;
+  double parity = 1;
+  double weight = 1;  // The squares of all the weights add up to 1.
+  plain u{a.at.size(), b.at.size()};
+  plain v = u;
+};
+
+/// Compares five sweeps on 70 × 90 beliefs with their equations.
+void check_sweeps(std::span<const detail::channel> channels, std::vector<plain_channel> by_hand) {
   const plain zero(70, 90);
-  const auto g = sample_erdos_renyi(70, 0.3, 1);
-  const auto h = sample_erdos_renyi(90, 0.2, 2);
-  const detail::centred_adjacency first(g);
-  const detail::centred_adjacency second(h);
   const lane_matrix bias(70, 90);
   const std::vector<float> saturation(70);
-  detail::dense_sweeps state(first, second, bias, saturation, 0);
+  detail::dense_sweeps state(channels, bias, saturation, 0);
 
   const double n = std::sqrt(70.0 * 90);
   const double rho = 0.5;
   const auto damp = [&](const plain& old, double weight, const plain& fresh) {
     return old.plus(-0.85, old).plus(0.85 * weight, fresh);
   };
-  const plain a(g);
-  const plain b(h);
   const plain uniform = zero.scaled(n / 70, n / 90, 0);
   plain p = uniform;
-  plain u = zero;
-  plain v = zero;
   plain echo = zero;
   for (int sweep = 0; sweep < 5; ++sweep) {
-    const plain cavity_u = u.plus(-1, p * (p.transposed() * u));
-    const plain cavity_v = v.plus(-1, (v * p.transposed()) * p);
-    const plain new_v = (p * b).plus(-1, cavity_u);
-    const plain field = (a * new_v).plus(-1, cavity_v * b).plus(1 - (p.norm() * p.norm() - 1) / n, echo);
-    u = damp(u, rho, (a * p).plus(-1, cavity_v));
-    v = damp(v, rho, new_v);
+    plain field = zero.plus(1 - (p.norm() * p.norm() - 1) / n, echo);
+    for (auto& [a, b, parity, weight, u, v] : by_hand) {
+      const plain cavity_u = u.plus(-1, p * (p.transposed() * u));
+      const plain cavity_v = v.plus(-1, (v * p.transposed()) * p);
+      const plain new_v = (p * b.transposed()).plus(-1, cavity_u);
+      field = field.plus(weight, (a * new_v).plus(-1, cavity_v * b.transposed()));
+      u = damp(u, rho * weight * parity, (a * p).plus(-1, cavity_v));
+      v = damp(v, rho * weight * parity, new_v);
+    }
     echo = damp(echo, rho, p);
     p = damp(p, 1, zero.plus(rho * n, field).scaled(n / 70, n / 90, 0));
     state.sweep(static_cast<float>(rho));
   }
   CHECK(plain(state.beliefs()).plus(-1, p).norm() < 0.02 * p.plus(-1, uniform).norm());
   CHECK(state.expected_overlap() == Approx(p.norm() * p.norm()).epsilon(0.01));
+}
+
+/// Entries of mean 0 and variance 1/n.
+lane_matrix antisymmetric(std::size_t size) {
+  const double bound = std::sqrt(3 / static_cast<double>(size));
+  lane_matrix x = random_field(size, size, -bound, bound);
+  for (std::size_t i = 0; i < size; ++i) {
+    x.entries(i)[i] = 0;
+    for (std::size_t j = 0; j < i; ++j) x.entries(i)[j] = -x.entries(j)[i];
+  }
+  return x;
+}
+
+TEST_CASE("the sweeps follow their equations, although they truncate P Pᵀ") {
+  using detail::panel;
+  const auto g = sample_erdos_renyi(70, 0.3, 1);
+  const auto h = sample_erdos_renyi(90, 0.2, 2);
+  const detail::centred_adjacency first(g);
+  const detail::centred_adjacency second(h);
+  std::vector<detail::channel> channels{{.multiply = {[&](panel& x, panel& out) { first.multiply(x, out); },
+                                                      [&](panel& x, panel& out) { second.multiply(x, out); }}}};
+  SECTION("with one channel") { check_sweeps(channels, {{plain(g), plain(h)}}); }
+  SECTION("with a second that is antisymmetric") {
+    const lane_matrix c = antisymmetric(70);
+    const lane_matrix d = antisymmetric(90);
+    channels.push_back({.multiply = {[&](panel& x, panel& out) { detail::multiply(c, x, out); },
+                                     [&](panel& x, panel& out) { detail::multiply(d, x, out); }},
+                        .parity = -1,
+                        .weight = 0.75});
+    check_sweeps(channels, {{plain(g), plain(h), 1, 0.8}, {plain(c), plain(d), -1, 0.6}});
+  }
 }
 
 TEST_CASE("the square score sums over squares with distinct corners") {
@@ -202,22 +238,6 @@ TEST_CASE("trimming spares a random graph, and removes a biclique and one of eac
   // Twins of very low degree have too few squares to stand out.
   const std::size_t without_twins = kept(corrupt(g, g, {.corrupt_fraction = 0.1}, clone_adversary{}).first).size();
   CHECK((without_twins >= 270 && without_twins <= 272));
-}
-
-TEST_CASE("the witness odds are the log-likelihood ratios of the pairs") {
-  const auto a = sample_erdos_renyi(40, 0.3, 1);
-  const auto b = corrupt(a, a, {.corrupt_fraction = 0.2}).first;
-  detail::tallied_matching known(a, b);
-  for (vertex v = 0; v < 30; ++v) known.try_add(v, v);
-  CHECK(known.table().pairs == 30 * 29 / 2.0);
-  CHECK(known.table().common == static_cast<double>(common_edges(a, b, known.map())));
-  const plain odds(detail::witness_odds(a, b, known));
-  plain expected(40, 40);
-  expected.each([&](vertex u, vertex v) {
-    expected.at[u][v] = std::log(31.0 / (11 * 11));
-    for (vertex w = 0; w < 30; ++w) expected.at[u][v] += known.table().weight(a.has_edge(u, w), b.has_edge(v, w));
-  });
-  CHECK(odds.plus(-1, expected).norm() < 1e-3);
 }
 
 }  // namespace kernels_test

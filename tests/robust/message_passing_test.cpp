@@ -2,9 +2,10 @@
 #include <catch2/catch.hpp>
 #include <cmath>
 #include <functional>
-#include <limits>
+#include <swanmatch/detail/inference/stages.hpp>
 #include <swanmatch/detail/search/dense/message_passing.hpp>
 #include <swanmatch/detail/search/dense/planted_hubs.hpp>
+#include <swanmatch/detail/search/hypothesis.hpp>
 #include <swanmatch/graph/metrics.hpp>
 #include <swanmatch/models/adversary_rules.hpp>
 #include <swanmatch/models/erdos_renyi.hpp>
@@ -15,18 +16,33 @@ namespace message_passing_test {
 using namespace swanmatch;
 using any_rule = std::function<void(graph_editor&, graph_editor&, std::mt19937_64&)>;
 
-detail::dense_beliefs pass(const compact_graph& a, const compact_graph& b,
-                           const detail::dense_settings& settings = {}) {
-  return detail::dense_message_passing(a, b, settings, detail::run_monitor());
+/// What the stage finds, polished as the search would, in the caller's numbers.
+struct outcome {
+  bool locked = false;
+  int sweeps = 0;
+  matching map{};
+  double correlation = 0;
+  double evidence = 0;
+};
+
+outcome pass(const compact_graph& a, const compact_graph& b, const match_options& options = {},
+             const detail::dense_settings& settings = {}) {
+  const detail::run_monitor monitor(options.control);
+  const detail::match_problem problem(a, b, options);
+  detail::alignment state(problem, problem.first_guess());
+  detail::dense_search search(state, settings, monitor);
+  const bool locked = search.run();
+  state.reset(search.spread());
+  const detail::hypothesis found = detail::polished(state, monitor);
+  const auto keep = found.state.model().noise.rates().keep;
+  return {locked, search.sweeps(), problem.numbering().original(found.state.map()), std::sqrt(keep[0] * keep[1]),
+          found.evidence};
 }
 
-/// The pairs that are likelier than not.
-matching likely_pairs(const detail::dense_beliefs& beliefs, const matching& truth) {
-  matching map(truth.first_size(), truth.second_size());
-  for (const auto [a, b, chance] : beliefs.posteriors) {
-    if (chance > 0.6) map.add(a, b);
-  }
-  return map;
+/// Its pairs if it locks, and otherwise none.
+matching locked_pairs(const compact_graph& a, const compact_graph& b, const match_options& options = {}) {
+  const outcome found = pass(a, b, options);
+  return found.locked ? found.map : matching(a.num_vertices(), b.num_vertices());
 }
 
 /// A sample of the graph in which u and v are joined with chance `chance(u, v)`.
@@ -43,20 +59,16 @@ compact_graph sample_with(vertex size, std::uint64_t seed, const std::function<d
 
 TEST_CASE("it locks at correlation 0.72, and learns that") {
   const auto pair = sample_correlated(correlated_er::with_correlation(200, 0.25, 0.72), GENERATE(0U, 1U, 2U));
-  const auto beliefs = pass(pair.first, pair.second);
-  CHECK(beliefs.stopped == stop_reason::converged);
-  CHECK(likely_pairs(beliefs, pair.truth) == pair.truth);
-  CHECK(beliefs.correlation == Approx(0.72).margin(0.02));
-  CHECK(beliefs.corrupt_fraction == 0);
+  const auto found = pass(pair.first, pair.second);
+  CHECK(found.locked);
+  CHECK(found.map == pair.truth);
+  CHECK(found.correlation == Approx(0.72).margin(0.02));
 }
 
 TEST_CASE("under the weak adversary it matches the clean pairs and no others") {
   const auto pair = sample_correlated({.vertices = 250, .edge_probability = 0.2});
   const auto bad = corrupt(pair.first, pair.second, {.corrupt_fraction = 0.24, .first_share = GENERATE(1.0, 0.5)});
-  const auto beliefs = pass(bad.first, bad.second);
-  const matching clean = bad.clean_pairs(pair.truth);
-  CHECK(likely_pairs(beliefs, pair.truth) == clean);
-  CHECK(beliefs.corrupt_fraction == Approx(1 - accuracy(clean, pair.truth)));
+  CHECK(locked_pairs(bad.first, bad.second) == bad.clean_pairs(pair.truth));
 }
 
 TEST_CASE("it survives the strong rules") {
@@ -66,7 +78,7 @@ TEST_CASE("it survives the strong rules") {
   const std::size_t rule = GENERATE(range(0U, 6U));
   const auto bad = corrupt(pair.first, pair.second, {.corrupt_fraction = 0.16, .first_share = 0.5}, rules[rule]);
   CAPTURE(rule);
-  CHECK(accuracy(likely_pairs(pass(bad.first, bad.second), pair.truth), bad.untargeted_pairs(pair.truth)) == 1);
+  CHECK(accuracy(locked_pairs(bad.first, bad.second), bad.untargeted_pairs(pair.truth)) == 1);
 }
 
 TEST_CASE("the graphs may differ in size") {
@@ -75,8 +87,8 @@ TEST_CASE("the graphs may differ in size") {
   std::erase_if(edges, [](edge e) { return e.v >= 150; });
   const compact_graph part(150, edges);
   const auto truth = matching::from_partners(pair.truth.partners().first(150), 200);
-  CHECK(likely_pairs(pass(part, pair.second), truth) == truth);
-  CHECK(likely_pairs(pass(pair.second, part), truth.inverse()) == truth.inverse());
+  CHECK(locked_pairs(part, pair.second) == truth);
+  CHECK(locked_pairs(pair.second, part) == truth.inverse());
 }
 
 TEST_CASE("communities and hubs neither stop a lock nor fake one") {
@@ -87,7 +99,7 @@ TEST_CASE("communities and hubs neither stop a lock nor fake one") {
   const std::size_t model = GENERATE(0U, 1U, 2U);
   CAPTURE(model);
   const auto pair = noisy_copy(sample_with(200, 1, models[model]), {.drop = 0.25});
-  CHECK(accuracy(likely_pairs(pass(pair.first, pair.second), pair.truth), pair.truth) > 0.98);
+  CHECK(accuracy(locked_pairs(pair.first, pair.second), pair.truth) > 0.98);
   CHECK_FALSE(pass(sample_with(200, 2, models[model]), pair.second).locked);
 }
 
@@ -106,51 +118,58 @@ TEST_CASE("the anchors are true pairs, even where the decoy has more common edge
   const auto bad =
       corrupt(pair.first, pair.second, {.corrupt_fraction = 0.2, .first_share = 0.5}, decoy_adversary{pair.truth});
   REQUIRE(common_edges(bad.first, bad.second, pair.truth) < std::size_t{30} * 120);
-  const matching anchors(300, 300, detail::anchors_against_hubs(bad.first, bad.second, 0, detail::run_monitor()));
+  const detail::run_monitor monitor;
+  const detail::match_problem problem(bad.first, bad.second, {});
+  const matching none(300, 300);
+  detail::proposal out{detail::alignment(problem, problem.first_guess()), none};
+  detail::start_against_hubs(out, {monitor, 1e9});
+  const matching anchors = problem.numbering().original(out.state.model().vertices.seeds);
   CHECK(precision(anchors, pair.truth) == 1);
   CHECK(accuracy(anchors, bad.clean_pairs(pair.truth)) > 0.95);
-  CHECK(detail::anchors_against_hubs(pair.first, pair.second, 0, detail::run_monitor()).empty());
+  const auto binds = [](const detail::stage& each) { return each.terms.binding; };
+  CHECK(std::ranges::any_of(detail::list_stages(problem), binds));
+  CHECK(std::ranges::none_of(detail::list_stages({pair.first, pair.second, {}}), binds));
 }
 
 TEST_CASE("it gives up on unrelated graphs") {
   const auto pair = sample_null({.vertices = GENERATE(12U, 40U, 150U), .edge_probability = 0.3});
-  const auto beliefs = pass(pair.first, pair.second);
-  CHECK_FALSE(beliefs.locked);
-  CHECK(beliefs.stopped == stop_reason::no_signal);
-  CHECK(beliefs.sweeps == detail::dense_settings{}.max_sweeps);
+  const auto found = pass(pair.first, pair.second);
+  CHECK_FALSE(found.locked);
+  CHECK(found.sweeps == detail::dense_settings{}.max_sweeps);
 }
 
 TEST_CASE("seeds and labels carry it below its threshold") {
-  constexpr float never = -std::numeric_limits<float>::infinity();
   const auto pair = sample_correlated(correlated_er::with_correlation(200, 0.3, 0.52));
-  const auto seeds = [&](vertex a, std::span<float> row) {
-    if (a < 8) row[pair.truth[a]] += 30;
-  };
-  const auto labels = [&](vertex a, std::span<float> row) {
-    for (vertex b = 0; b < row.size(); ++b) row[b] += pair.truth.preimage(b) % 4 == a % 4 ? 0 : never;
-  };
+  auto seeds = pair.truth.pairs();
+  seeds.resize(8);
+  vertex_labels labels{std::vector<std::uint32_t>(200), std::vector<std::uint32_t>(200), true};
+  for (const auto [a, b] : pair.truth.pairs()) labels.first[a] = labels.second[b] = a % 4;
   CHECK_FALSE(pass(pair.first, pair.second).locked);
-  CHECK(likely_pairs(pass(pair.first, pair.second, {.add_prior = seeds}), pair.truth) == pair.truth);
-  CHECK(likely_pairs(pass(pair.first, pair.second, {.add_prior = labels}), pair.truth) == pair.truth);
+  CHECK(locked_pairs(pair.first, pair.second, {.seeds = seeds}) == pair.truth);
+  CHECK(locked_pairs(pair.first, pair.second, {.labels = labels}) == pair.truth);
 }
 
 TEST_CASE("any thread count gives the same bits") {
   const auto pair = sample_null({.vertices = 150, .edge_probability = 0.2});
-  const auto run = [&] { return pass(pair.first, pair.second, {.max_sweeps = 10}).posteriors; };
-  CHECK(detail::with_threads(1, run) == detail::with_threads(2, run));
+  const auto run = [&] { return pass(pair.first, pair.second, {}, {.max_sweeps = 10}); };
+  const outcome one = detail::with_threads(1, run);
+  const outcome two = detail::with_threads(2, run);
+  CHECK(one.map.size() > 0);
+  CHECK(one.map == two.map);
+  CHECK(one.evidence == two.evidence);
 }
 
 TEST_CASE("it stops when asked") {
   const auto pair = sample_null({.vertices = 100, .edge_probability = 0.2});
   std::stop_source source;
-  const detail::run_monitor monitor(
-      {.cancel = source.get_token(), .on_progress = [&](const progress&) { source.request_stop(); }});
-  const auto beliefs = detail::dense_message_passing(pair.first, pair.second, {}, monitor);
-  CHECK(beliefs.stopped == stop_reason::cancelled);
-  CHECK(beliefs.sweeps == 1);
+  const run_control control{.cancel = source.get_token(),
+                            .on_progress = [&](const progress&) { source.request_stop(); }};
+  const auto found = pass(pair.first, pair.second, {.control = control});
+  CHECK_FALSE(found.locked);
+  CHECK(found.sweeps == 1);
 }
 
-TEST_CASE("degenerate graphs give finite chances") {
+TEST_CASE("degenerate graphs give finite evidence") {
   const std::vector<compact_graph> graphs{compact_graph(),
                                           sample_erdos_renyi(5, 0),
                                           sample_erdos_renyi(2, 1),
@@ -159,9 +178,11 @@ TEST_CASE("degenerate graphs give finite chances") {
                                           sample_with(40, 0, [](vertex u, vertex v) { return (u + v) % 2; })};
   for (const auto& a : graphs) {
     for (const auto& b : graphs) {
-      const auto beliefs = pass(a, b, {.max_sweeps = 15});
-      CHECK(std::ranges::all_of(beliefs.posteriors, [](scored_pair p) { return p.score >= 0 && p.score < 1.01; }));
-      CHECK((a.num_edges() == 0 || b.num_edges() == 0 || beliefs.locked || !beliefs.posteriors.empty()));
+      CAPTURE(a.num_edges(), b.num_edges());
+      const auto found = pass(a, b, {}, {.max_sweeps = 15});
+      CHECK(std::isfinite(found.evidence));
+      CHECK((found.correlation >= 0 && found.correlation <= 1));
+      CHECK((detail::match_problem(a, b, {}).fewer_edges() == 0 || found.locked || found.sweeps == 15));
     }
   }
 }
