@@ -92,10 +92,9 @@ class move_finder {
       return;
     }
     tally other = witnesses_after_swap(state, owner, present);
-    if (near_second) {  // The edge between the two stays common. Both ends count it, as they did.
-      const float factor = state.edge_factor(a, owner, entry.b, present);
-      entry.witnesses.add(state.weight(owner) + factor);
-      other.add(state.weight(a) + factor);
+    if (near_second) {  // The edge between the two stays common. Both ends count it, but only one its turning.
+      entry.witnesses.add(state.weight(owner) + state.edge_factor(a, owner, entry.b, present));
+      other.add(state.weight(a) + state.edge_factor(a, owner, present, entry.b));
     }
     moves_.push_back(
         {entry.b, state.log_odds(a, entry.b, entry.witnesses) + state.log_odds(owner, present, other) - before});
