@@ -31,7 +31,7 @@ inline double standardise(lane_matrix& x) {
 /// value σ becomes σ / (σ² + s²)^(p/2), where s is the median one. Complexity: O(n² k) for the k that are changed.
 class flat_matrix {
  public:
-  flat_matrix(lane_matrix entries, std::uint64_t seed) : entries_(std::move(entries)) {
+  flat_matrix(lane_matrix entries, float parity, std::uint64_t seed) : entries_(std::move(entries)), parity_(parity) {
     constexpr std::size_t most_changed = 128;  // In a larger matrix the last of these stands in for the median.
     constexpr int steps = 5;                   // Those near the last converge slowly, but hardly change.
     constexpr double rounding = 1e-12;
@@ -62,13 +62,17 @@ class flat_matrix {
     const Eigen::ArrayXf loss = 1 - (2 * least / (squares.max(least) + least)).pow(static_cast<float>(power / 2));
     const Eigen::MatrixXf lost = product(entries_, squared_.vectors) * loss.matrix().asDiagonal();
     lane_matrix flat = product(in_strips(lost), in_strips(squared_.vectors.transpose()));
-    parallel_for(flat.rows(), 64, [&](std::size_t i) { flat.array(i) = entries_.array(i) - flat.array(i); });
+    const lane_matrix reverse = transposed(flat);  // The vectors are inexact, which would break the symmetry.
+    parallel_for(flat.rows(), 64, [&](std::size_t i) {
+      flat.array(i) = entries_.array(i) - (flat.array(i) + parity_ * reverse.array(i)) / 2;
+    });
     standardise(flat);
     return flat;
   }
 
  private:
   lane_matrix entries_;
+  float parity_;
   eigenpairs squared_;
 };
 

@@ -34,7 +34,7 @@ class weight_matrices {
         parallel_for(part.rows(), block,
                      [&](std::size_t u) { part.array(u) = scores.array(u) + parity * reverse.array(u); });
         if (standardise(part) > least_variance)
-          channels_.push_back({layer, parity, flat_matrix(std::move(part), seed)});
+          channels_.push_back({layer, parity, flat_matrix(std::move(part), parity, seed)});
       }
     }
   }
