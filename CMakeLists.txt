@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.22)
-project(swanmatch VERSION 0.1.1 DESCRIPTION "Graph matching without seeds" LANGUAGES CXX)
+project(swanmatch VERSION 0.2.0 DESCRIPTION "Graph matching without seeds" LANGUAGES CXX)
 
 # As part of another project, use threads only if oneTBB is there.
 find_package(TBB CONFIG QUIET)

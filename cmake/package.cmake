@@ -16,7 +16,7 @@ endif()
 
 configure_package_config_file(cmake/swanmatch-config.cmake.in swanmatch-config.cmake
   INSTALL_DESTINATION ${config_folder})
-write_basic_package_version_file(swanmatch-config-version.cmake COMPATIBILITY SameMinorVersion ARCH_INDEPENDENT)
+write_basic_package_version_file(swanmatch-config-version.cmake COMPATIBILITY SameMajorVersion ARCH_INDEPENDENT)
 install(FILES ${PROJECT_BINARY_DIR}/swanmatch-config.cmake ${PROJECT_BINARY_DIR}/swanmatch-config-version.cmake
   DESTINATION ${config_folder})
 

@@ -20,11 +20,15 @@ namespace swanmatch::detail {
 /// or with some chance nothing. The ratio is the geometric mean over the two directions, times a factor for the two
 /// numbers of marks, and the edges' arc_survival. All is learned from the common edges, so marks that mean nothing
 /// come to weigh nothing.
+///
+/// In a cluster a wrong partner shares most of a vertex's light arcs, but few of its heavy ones. So there the search
+/// puts an *emphasis* on common arcs that are heavy in both graphs, as far as the weights are correlated.
 class arc_evidence {
  public:
   /// \param correlation expected of the weights, until it is learned.
-  arc_evidence(std::shared_ptr<const both<arc_marks>> marks, double correlation)
-      : marks_(std::move(marks)), first_correlation_(correlation) {
+  /// \param clustering from 0 for random graphs to 1.
+  arc_evidence(std::shared_ptr<const both<arc_marks>> marks, double correlation, double clustering = 0)
+      : marks_(std::move(marks)), first_correlation_(correlation), clustering_(clustering) {
     fit({}, {});
   }
 
@@ -32,14 +36,12 @@ class arc_evidence {
 
   /// What an edge of each graph gains for being common rather than missed, over a pair of plain edges.
   [[nodiscard]] float log_factor(std::size_t e, std::size_t f) const {
-    const std::uint16_t row = marks(0).kind(e);
-    const std::uint16_t column = marks(1).kind(f);
-    const pair_terms terms =
-        row == arc_marks::rare || column == arc_marks::rare ? compare(e, f) : table_[row * columns_ + column];
-    // A type that the other arcs at its ends foretell is no news.
-    const float foretold = context_weight_ * (marks(0).context(e) + marks(1).context(f));
-    return terms.total - std::clamp(foretold, 0.0F, terms.by_types);
+    const pair_terms found = terms(e, f);
+    return log_ratio(found, e, f) + found.emphasis;
   }
+
+  /// The same without the emphasis on heavy arcs, which is no likelihood ratio and must not count as evidence.
+  [[nodiscard]] float log_ratio(std::size_t e, std::size_t f) const { return log_ratio(terms(e, f), e, f); }
 
   /// The same if both edges are of common kinds, and otherwise 0. It takes a tenth of the time.
   [[nodiscard]] float quick_log_factor(std::size_t e, std::size_t f) const {
@@ -48,7 +50,7 @@ class arc_evidence {
 
   /// How well the types that two vertices have at all foretell one another, whatever their arcs lead to.
   [[nodiscard]] float log_type_factor(vertex a, vertex b) const {
-    const float unrelated = 0.3;
+    constexpr float unrelated = 0.1F;  // The share of the types that have nothing to do with the partner's.
     const auto first = marks(0).types_at(a).first(std::min(marks(0).types_at(a).size(), most_marks));
     const auto second = marks(1).types_at(b).first(std::min(marks(1).types_at(b).size(), most_marks));
     if (first.empty() || second.empty()) return 0;
@@ -66,7 +68,7 @@ class arc_evidence {
       double product = 1;
       for (std::size_t k = 0; k < sizes[side]; ++k)
         product *= unrelated + (1 - unrelated) * sums[side][k] / static_cast<float>(sizes[1 - side]);
-      total += std::log(product) / std::pow(sizes[side], 0.5);
+      total += std::log(product) / std::sqrt(sizes[side]);  // The types of one vertex go together.
     }
     return static_cast<float>(total / 2);
   }
@@ -109,12 +111,14 @@ class arc_evidence {
   static constexpr std::size_t most_marks = 24;              // Of one slot, that are compared.
   static constexpr double guess_weight = 30;                 // In edges.
   static constexpr double most_correlation = 0.995;          // Scores are rounded.
+  static constexpr double most_emphasis = 2.5;               // Nats for two arcs of middling weight.
   static constexpr double most_copied = 0.97;                // Real weights always have outliers.
   static constexpr float least_exponent = -30;               // Keeps the copula a normal float.
 
   struct pair_terms {
     float total = 0;
     float by_types = 0;  // The part that is for the types, if it is a gain.
+    float emphasis = 0;
   };
 
   /// Sums over the pairs of marks that are copies.
@@ -124,10 +128,24 @@ class arc_evidence {
     double squares = 0;
   };
 
+  /// 0 for the lightest sixth.
+  static float heft(mark m) { return std::max(0.0F, m.score + 1); }
+
   static std::size_t length(std::span<const mark> marks) { return std::min(marks.size(), lengths) - 1; }
 
   [[nodiscard]] std::span<const mark> compared(std::size_t side, std::size_t slot) const {
     return marks(side).at(slot).first(std::min(marks(side).at(slot).size(), most_marks));
+  }
+
+  [[nodiscard]] pair_terms terms(std::size_t e, std::size_t f) const {
+    const std::uint16_t row = marks(0).kind(e);
+    const std::uint16_t column = marks(1).kind(f);
+    return row == arc_marks::rare || column == arc_marks::rare ? compare(e, f) : table_[row * columns_ + column];
+  }
+
+  /// A type that the other arcs at the two ends foretell is no news.
+  [[nodiscard]] float log_ratio(const pair_terms& found, std::size_t e, std::size_t f) const {
+    return found.total - std::clamp((marks(0).context(e) + marks(1).context(f)) / 2, 0.0F, found.by_types);
   }
 
   [[nodiscard]] arc_survival::log_factors survival(std::size_t side, std::size_t slot) const {
@@ -152,6 +170,7 @@ class arc_evidence {
     std::fill_n(columns.begin(), second.size(), 0.0F);
     double product = 1;
     float likeliest = 1;
+    float emphasis = 0;
     for (const mark m : first) {
       float row = 0;
       for (std::size_t k = 0; k < second.size(); ++k) {
@@ -160,6 +179,9 @@ class arc_evidence {
         row += ratios[1] * weights;
         columns[k] += ratios[0] * weights;
         likeliest = std::max(likeliest, ratios[0] * ratios[1]);
+        if (weighed(m, second[k]))
+          emphasis += emphasis_[m.layer()] * heft(m) * heft(second[k]) *
+                      std::min(1.0F, ratios[0] * static_cast<float>(marks(1).type_share(second[k].type)));
       }
       product *= row / static_cast<float>(second.size());
     }
@@ -167,7 +189,7 @@ class arc_evidence {
     const auto [first_kept, first_missed] = survival(0, e);
     const auto [second_kept, second_missed] = survival(1, f);
     const auto ratio = static_cast<float>(std::log(product)) / 2 + log_lengths_[length(first)][length(second)];
-    return {ratio + (first_kept + second_kept) / 2 - first_missed - second_missed, std::log(likeliest) / 2};
+    return {ratio + (first_kept + second_kept) / 2 - first_missed - second_missed, std::log(likeliest) / 2, emphasis};
   }
 
   /// Calls `visit(first, second, chance that one is the copy of the other)` for the marks of a common edge.
@@ -233,10 +255,12 @@ class arc_evidence {
     copied_ = static_cast<float>(std::min(all.weight / (copies + guess_weight), most_copied));
     correlation_.clear();
     copulas_.clear();
+    emphasis_.clear();
     for (std::uint32_t layer = 0; const moments& sums : by_layer) {
       const double most = std::min(marks(0).resolution(layer++), most_correlation);
       const double rho = (sums.products + guess_weight * all.products / all.squares) / (sums.squares + guess_weight);
       copulas_.emplace_back(correlation_.emplace_back(std::clamp(rho, -most, most)));
+      emphasis_.push_back(static_cast<float>(most_emphasis * clustering_ * std::max(0.0, correlation(layer - 1))));
     }
   }
 
@@ -273,12 +297,13 @@ class arc_evidence {
 
   std::shared_ptr<const both<arc_marks>> marks_;
   double first_correlation_;
-  float context_weight_ = 0.5;
+  double clustering_;
   type_table types_;
   std::vector<scored_pair> layer_counts_;
   float copied_ = 0;  // The chance that a copy's weight follows the copula.
   std::vector<double> correlation_;
   std::vector<normal_pair> copulas_;
+  std::vector<float> emphasis_;
   std::array<std::array<float, lengths>, lengths> log_lengths_{};
   both<arc_survival> survival_;
   both<std::vector<arc_survival::log_factors>> survival_by_kind_;

@@ -219,7 +219,7 @@ class arc_marks {
 
   /// Each vertex has its own mix of types, as it has its own degree. The overall mix counts for a few arcs.
   void measure_contexts(const compact_graph& g) {
-    const double guess_weight = 4;
+    constexpr double guess_weight = 2;
     std::vector<float> lift(slots());
     per_thread<std::vector<std::uint32_t>> scratch;
     parallel_for(g.num_vertices(), block, [&](std::size_t v) {

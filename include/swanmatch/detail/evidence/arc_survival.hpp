@@ -53,8 +53,9 @@ class arc_survival {
   }
 
  private:
-  static constexpr std::size_t most_arcs = 3;    // More count as so many.
-  static constexpr std::size_t weight_bins = 6;  // Each 0.7 deviations wide.
+  static constexpr std::size_t most_arcs = 3;  // More count as so many.
+  static constexpr std::size_t weight_bins = 6;
+  static constexpr float bin_width = 0.7F;  // In deviations. Two bins lie below the median.
   static constexpr std::size_t grades = most_arcs * weight_bins;
 
   struct tally {
@@ -72,13 +73,13 @@ class arc_survival {
   static mark heaviest(std::span<const mark> marks) { return std::ranges::max(marks, {}, &mark::score); }
 
   static std::size_t grade(std::span<const mark> marks) {
-    const float bin = std::clamp(heaviest(marks).score / 0.7F + 2, 0.0F, weight_bins - 1.0F);
+    const float bin = std::clamp(heaviest(marks).score / bin_width + 2, 0.0F, weight_bins - 1.0F);
     return (std::min(marks.size(), most_arcs) - 1) * weight_bins + static_cast<std::size_t>(bin);
   }
 
   /// Observed against expected. Either outcome starts with a few edges, which draws the ratio towards 1.
   [[nodiscard]] static double odds_ratio(const tally& t) {
-    const double guess_weight = 4;
+    constexpr double guess_weight = 4;
     return (t.common + guess_weight) / (t.expected + guess_weight) * (t.count - t.expected + guess_weight) /
            (t.count - t.common + guess_weight);
   }

@@ -6,12 +6,13 @@
 #include <cmath>
 #include <cstdint>
 #include <map>
+#include <numbers>
 #include <swanmatch/detail/evidence/edge_evidence.hpp>
 #include <vector>
 
 namespace swanmatch::detail {
 
-/// Slots are classed by their types and by whether they are light or heavy. The rarest classes are pooled. The factor
+/// Slots are classed by their types and by the levels of their weights. The rarest classes are pooled. The factor
 /// of two classes is the mean over some of their members. Without such a term there is one class, of factor 1.
 class edge_classes {
  public:
@@ -44,25 +45,41 @@ class edge_classes {
   }
 
  private:
+  static constexpr double most_levels = 12;
   static constexpr std::size_t members_sampled = 12;
   static constexpr std::size_t slots_sampled = 16384;
   static constexpr double largest_factor = 1e4;  // Products of factors must stay floats.
 
+  /// The share of the slots that have each key, from a sample.
+  template <std::invocable<std::size_t> Key>
+  static std::map<std::uint64_t, double> shares(const arc_marks& marks, Key key) {
+    const std::size_t step = 1 + marks.slots() / slots_sampled;
+    std::map<std::uint64_t, double> seen;
+    for (std::size_t slot = 0; slot < marks.slots(); slot += step) seen[key(slot)] += share(step, marks.slots());
+    return seen;
+  }
+
   /// Returns a sample of each class.
   std::vector<std::vector<std::size_t>> classify(const arc_evidence& arcs, std::size_t side, std::size_t most) {
     const arc_marks& marks = arcs.marks(side);
-    std::size_t types = 0;
-    for (std::size_t type = 0; type < marks.type_count(); ++type) types += marks.type_share(type) > 0 ? 1 : 0;
-    const auto levels = static_cast<float>(std::clamp<std::size_t>(most / (types + types / 2 + 1), 1, 8));
-    const auto key = [&](std::size_t slot) {
+    const auto types = [&](std::size_t slot) {
       std::uint64_t hash = 0;
       for (const mark m : marks.at(slot)) hash = mix(hash, m.type);
-      const float rank =
-          1 / (1 + std::exp(-1.7F * std::ranges::max(marks.at(slot), {}, &mark::score).score));  // About Φ.
-      return mix(hash, static_cast<std::uint64_t>(rank * levels));
+      return hash;
     };
-    std::map<std::uint64_t, std::size_t> seen;
-    for (std::size_t slot = 0; slot < marks.slots(); slot += 1 + marks.slots() / slots_sampled) ++seen[key(slot)];
+    auto by_types = shares(marks, types);
+    const auto key = [&](std::size_t slot) {
+      // A set of types has its share of the classes, for the levels of all its weights.
+      std::uint64_t hash = types(slot);
+      const double classes = static_cast<double>(most) * by_types[hash];
+      const double levels =
+          std::clamp(std::floor(std::pow(classes, 1 / static_cast<double>(marks.at(slot).size()))), 1.0, most_levels);
+      for (const mark m : marks.at(slot))
+        hash = mix(hash, static_cast<std::uint64_t>(
+                             std::min(levels * std::erfc(m.score / std::numbers::sqrt2) / 2, levels - 1)));
+      return hash;
+    };
+    auto seen = shares(marks, key);
     std::vector<std::uint64_t> keys;
     for (const auto& [each, count] : seen) keys.push_back(each);
     sort_by_falling(keys, [&](std::uint64_t each) { return seen[each]; });

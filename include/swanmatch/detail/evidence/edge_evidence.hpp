@@ -52,6 +52,11 @@ class edge_evidence {
     return matrices_ ? matrices_->log_factor(a, w, b, y) : 0;
   }
 
+  /// The part of that which counts as evidence.
+  [[nodiscard]] float log_ratio(vertex a, vertex w, vertex b, vertex y) const {
+    return arcs_ ? arcs_->log_ratio(graphs_[0]->slot(a, w), graphs_[1]->slot(b, y)) : log_factor(a, w, b, y);
+  }
+
   /// What a missed edge between sound pairs costs, over a plain one.
   [[nodiscard]] float log_miss(std::size_t side, std::size_t slot) const {
     return arcs_ ? arcs_->log_miss(side, slot) : 0;

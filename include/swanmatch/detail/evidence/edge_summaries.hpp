@@ -11,10 +11,10 @@
 
 namespace swanmatch::detail {
 
-/// For each of the commonest types, the surplus of its arcs over their share, and the sum of their scores. Both are
-/// over the root of the degree, which the noise model has already counted.
+/// For each of the commonest types, the number of its arcs and the sum of their scores. Both are over the number of all
+/// arcs, which the noise model has already counted.
 inline feature_table summarise(const arc_marks& marks, const compact_graph& g) {
-  const std::size_t most_types = 64;
+  constexpr std::size_t most_types = 32;
   auto types = identity_permutation(marks.type_count());
   std::erase_if(types, [&](std::uint32_t type) { return marks.type_share(type) == 0; });
   sort_by_falling(types, [&](std::uint32_t type) { return marks.type_share(type); });
@@ -40,14 +40,14 @@ inline feature_table summarise(const arc_marks& marks, const compact_graph& g) {
         if (place[m.type][1] != unmatched) row[place[m.type][1]] += m.score;
       }
     }
-    for (float& sum : row) sum /= 1 == 1 ? arcs : std::sqrt(arcs);  // Without edges, a gap.
+    for (float& sum : row) sum /= arcs;  // Without edges, a gap.
   });
   return table;
 }
 
 /// The first moments of each row of each channel, before it is flattened.
 inline feature_table summarise(const matrix_evidence& matrices, std::size_t side, std::size_t size) {
-  const std::size_t moments = 4;
+  constexpr std::size_t moments = 4;
   feature_table table{.columns = moments * matrices.links().size()};
   table.values.resize(size * table.columns);
   parallel_for(size, 64, [&](std::size_t v) {

@@ -12,10 +12,10 @@
 namespace swanmatch::detail {
 
 /// The rows of a true pair are equal, or jointly normal, or independent. The three chances and the covariance are
-/// learned. No row says more than its class is rare.
+/// learned. A row says little more than that its class is rare.
 class feature_evidence {
  public:
-  /// \param power of the ratio: below 1 for features that repeat other evidence.
+  /// \param power of the ratio: below 1 for features that repeat other evidence, and above where that repeats itself.
   feature_evidence(std::shared_ptr<const feature_space> space, float power) : space_(std::move(space)), power_(power) {
     const std::size_t size = space_->coordinates(0).rows();
     double twinned = 0;
@@ -30,6 +30,9 @@ class feature_evidence {
     const auto [equal, normal] = ratios(a, b);
     return power_ * std::log(equal + normal + independent_);
   }
+
+  /// What the power adds to a log factor. That is no likelihood ratio, and must not count as evidence.
+  [[nodiscard]] double emphasis(vertex a, vertex b) const { return log_factor(a, b) * (1 - 1 / power_); }
 
   [[nodiscard]] double ceiling() const { return variates_ ? power_ * std::log(space_->coordinates(1).rows()) : 0; }
 
@@ -90,10 +93,12 @@ class feature_evidence {
   /// The parts of the ratio for equal and for jointly normal rows.
   [[nodiscard]] both<float> ratios(vertex a, vertex b) const {
     constexpr float largest_exponent = 30;
+    constexpr float excess_kept = 0.15F;  // Of the log ratio beyond what a class can say: enough to rank close rows.
     const float share =
         std::max(space_->class_share(0, space_->class_of(0, a)), space_->class_share(1, space_->class_of(1, b)));
-    const float normal =
-        std::min(std::exp(std::clamp(variates_->log_ratio(a, b), -largest_exponent, largest_exponent)), 1 / share);
+    const float own = variates_->log_ratio(a, b);
+    const float excess = std::max(0.0F, own + std::log(share));
+    const float normal = std::exp(std::clamp(own - (1 - excess_kept) * excess, -largest_exponent, largest_exponent));
     return {space_->class_of(0, a) == space_->class_of(1, b) ? equal_ / share : 0, normal_ * scale_ * normal};
   }
 

@@ -16,6 +16,9 @@ namespace swanmatch::detail {
 /// flattened channels are correlated normal variables. Which channels go together, and how closely, is learned.
 class matrix_evidence {
  public:
+  /// The power by which the likelihood flattens a channel. At 1 the noise of the small singular values swamps it.
+  static constexpr double flattening = 0.75;
+
   /// A channel of each graph.
   struct link {
     both<std::size_t> channel{};
@@ -37,7 +40,7 @@ class matrix_evidence {
       links_.push_back({{j, k}, first_correlation, normal_pair(first_correlation)});
     for (const std::size_t side : {0U, 1U}) {
       for (std::size_t k = 0; k < data_->matrices[side].channels().size(); ++k)
-        fixed->flat[side].push_back(flattened(side, k, 0.75));
+        fixed->flat[side].push_back(flattened(side, k, flattening));
     }
   }
 
@@ -67,10 +70,12 @@ class matrix_evidence {
     return largest;
   }
 
+  [[nodiscard]] bool structured() const { return structure() > 0.5; }
+
   /// Whether a significant matching can only be the true one. A shared structure lets others fit too, but not closely.
   [[nodiscard]] bool leaves_one_optimum() const {
-    constexpr double close_fit = 0.9;
-    return structure() < 0.5 ||
+    constexpr double close_fit = 0.97;  // Independent points on a line reach 0.92.
+    return !structured() ||
            std::ranges::any_of(links_, [](const link& each) { return std::abs(each.correlation) > close_fit; });
   }
 

@@ -86,8 +86,11 @@ class noise_model {
       log_miss_[side] = saturated_ ? 0 : std::log1p(-rates_.keep[side]) - log_neither;
     spared_ = std::exp(-log_miss_[0] - log_miss_[1]);
     const double keep = std::sqrt(seen[0] * seen[1]);
-    const auto others = [&](std::size_t side) { return std::max(size_[side] - 1, 1.0); };
-    coincidence_ = keep * std::sqrt(others(0) * others(1) / (mean_[0] * mean_[1])) * std::exp(-log_neither);
+    // The size over the mean degree, with a vertex not among its own neighbours where that matters.
+    const auto inverse_density = [&](std::size_t side) {
+      return density_[side] > 0 ? 1 / density_[side] : size_[side] / mean_[side];
+    };
+    coincidence_ = keep * std::sqrt(inverse_density(0) * inverse_density(1)) * std::exp(-log_neither);
     common_degree_ = std::min({keep * std::sqrt(mean_[0] * mean_[1]) * rates.sound_share, mean_[0], mean_[1]});
     union_degree_ = mean_[0] + mean_[1] - common_degree_;
     log_absent_ = std::max(rates.pairs - 1, 0.0) * (log_neither - keep * std::sqrt(density_[0] * density_[1]));
@@ -95,6 +98,16 @@ class noise_model {
     for (double& moment : together_) moment += saturated_ ? 0 : log_absent_;
     const double pairs = std::clamp(rates.pairs, 0.5, std::min(size_[0], size_[1]));
     log_pair_odds_ = std::log(pairs / ((size_[0] - pairs + 1) * (size_[1] - pairs + 1))) + benefit_of_doubt;
+  }
+
+  /// The same model with Poisson edges. Belief propagation on trees needs that limit: its ratios must have mean 1 to
+  /// within a per cent, or the search follows the error.
+  [[nodiscard]] noise_model sparse_limit() const {
+    noise_model limit = *this;
+    limit.density_ = {};
+    limit.set_rates(rates_);
+    limit.log_pair_odds_ = log_pair_odds_;
+    return limit;
   }
 
   [[nodiscard]] const noise_rates& rates() const { return rates_; }

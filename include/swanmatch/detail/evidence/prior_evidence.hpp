@@ -38,6 +38,9 @@ class prior_evidence {
 
   [[nodiscard]] double log_factor(vertex a, vertex b) const { return table_.at(a, b); }
 
+  /// The log factor that all pairs have besides, by which the factors have mean 1.
+  [[nodiscard]] double log_normaliser() const { return log_normaliser_; }
+
   /// Every pair that gains is suggested.
   [[nodiscard]] static double ceiling() { return 0; }
 
@@ -69,6 +72,7 @@ class prior_evidence {
     }
     const double unlisted = static_cast<double>(sizes_[0]) * static_cast<double>(sizes_[1]) - all_listed;
     const double base = std::max(misses, 0.5) / std::max(unlisted, all_listed);
+    log_normaliser_ = std::log(base * (unlisted + all_listed) / (static_cast<double>(map.size()) + guess_weight));
     for (std::size_t k = 0; k < pairs.size(); ++k)
       pairs[k].score = std::log(hits[level_[k]] / listed[level_[k]] / base);
   }
@@ -78,6 +82,7 @@ class prior_evidence {
   both<std::size_t> sizes_{};
   pair_table table_;
   std::vector<std::uint8_t> level_;
+  double log_normaliser_ = 0;
 };
 
 }  // namespace swanmatch::detail

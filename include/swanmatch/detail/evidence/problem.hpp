@@ -6,11 +6,11 @@
 #include <cmath>
 #include <cstdint>
 #include <optional>
+#include <swanmatch/detail/evidence/edge_form.hpp>
 #include <swanmatch/detail/evidence/edge_summaries.hpp>
 #include <swanmatch/detail/evidence/locality.hpp>
 #include <swanmatch/detail/evidence/vertex_evidence.hpp>
 #include <swanmatch/detail/graph/degree_order.hpp>
-#include <swanmatch/detail/graph/density.hpp>
 #include <swanmatch/detail/graph/renumbering.hpp>
 #include <swanmatch/match_options.hpp>
 #include <vector>
@@ -24,52 +24,12 @@ struct likelihood {
   vertex_evidence vertices;
 };
 
-/// What both graphs carry, less what the options turn off.
-/// \throws std::invalid_argument if the options demand what a graph lacks.
-inline arc_properties properties_in_use(const compact_graph& a, const compact_graph& b, const match_options& options) {
-  const auto use = [&](bool arc_properties::* property, std::optional<bool> wanted, const char* name) {
-    const bool carried = a.properties().*property && b.properties().*property;
-    require(carried || wanted != true, name, " are asked for, but a graph has none");
-    return carried && wanted != false;
-  };
-  return {use(&arc_properties::directed, options.directed, "directions"),
-          use(&arc_properties::weighted, options.weighted, "weights"),
-          use(&arc_properties::layered, options.layered, "layers")};
-}
-
-/// Which pairs of vertices the stages see as edges.
-enum class edge_form : std::uint8_t {
-  given,
-  complement,  ///< Where most pairs are joined and nothing else is known of them, the others say the same for less.
-  matrix,      ///< All of them, where whole matrices take little more room than the arcs.
-};
-
-inline edge_form choose_edge_form(const compact_graph& a, const compact_graph& b, arc_properties used) {
-  constexpr double least_matrix_density = 0.2;
-  constexpr std::size_t most_matrix_layers = 8;
-  const auto [low, high] = std::ranges::minmax({edge_density(a), edge_density(b)});
-  if (used == arc_properties{}) return low > 0.5 ? edge_form::complement : edge_form::given;
-  const bool few_layers =
-      !used.layered || std::max(a.layer_names().size(), b.layer_names().size()) <= most_matrix_layers;
-  return low + high > 1 && low > least_matrix_density && few_layers ? edge_form::matrix : edge_form::given;
-}
-
-/// The graph of the pairs that are no edges of `g`. Loops stay.
-inline compact_graph complement(const compact_graph& g) {
-  std::vector<edge> edges;
-  for (vertex u = 0; u < g.num_vertices(); ++u) {
-    auto next = g.neighbors(u).begin();
-    for (vertex v = 0; v < u; ++v) {
-      next != g.neighbors(u).end() && *next == v ? void(++next) : edges.push_back({v, u});
-    }
-    if (g.has_loop(u)) edges.push_back({u, u});
-  }
-  return {g.num_vertices(), edges};
-}
-
 /// The input of every stage of `match`. Side 0 is the smaller graph, whichever the caller gave first.
 class match_problem {
  public:
+  /// From here on graphs count as clustered. Chance triangles among hubs give less.
+  static constexpr double least_locality = 0.5;
+
   /// \param first_half if a graph is matched to itself with its halves exchanged, the size of the first half.
   /// \throws std::invalid_argument if the options do not fit the graphs.
   match_problem(const compact_graph& a, const compact_graph& b, const match_options& options,
@@ -121,7 +81,10 @@ class match_problem {
 
   /// The two graphs' mean_log_locality(): about 0 for random graphs, and 1 or more for clustered ones.
   [[nodiscard]] double locality() const { return locality_; }
-  [[nodiscard]] bool clustered() const { return locality_ > 0.5; }
+
+  /// The same on a scale from 0 to 1.
+  [[nodiscard]] double clustering() const { return std::min(1.0, locality_ / full_locality); }
+  [[nodiscard]] bool clustered() const { return locality_ > least_locality; }
 
   /// Whether the graphs are clustered and no small world, as roads and meshes are.
   [[nodiscard]] bool large_diameter() const { return large_diameter_; }
@@ -142,6 +105,7 @@ class match_problem {
   }
 
  private:
+  static constexpr double full_locality = 0.7;  // Edges are then twice as likely as their degrees suggest.
   static constexpr std::size_t small_world_distance = 6;
 
   static renumbered_pair by_degree(const compact_graph& a, const compact_graph& b, std::uint64_t seed) {
@@ -150,7 +114,8 @@ class match_problem {
   }
 
   void read_edges() {
-    const double first_correlation = 0.5;
+    constexpr double first_correlation = 0.5;
+    constexpr float summary_power = 0.5F;  // The edges that they sum up are heard too.
     if (used_ == arc_properties{} || fewer_edges() == 0) return;
     both<feature_table> summaries;
     if (form_ == edge_form::matrix) {
@@ -167,13 +132,12 @@ class match_problem {
         summaries[side] = summarise((*marks)[side], graph(side));
       });
       if (summaries[0].columns == 0 || summaries[1].columns == 0) return;  // All the edges of a graph are alike.
-      guess_.edges = {{&graph(0), &graph(1)}, arc_evidence(std::move(marks), first_correlation)};
+      guess_.edges = {{&graph(0), &graph(1)}, arc_evidence(std::move(marks), first_correlation, clustering())};
     }
     const both<std::vector<vertex>> rows{identity_permutation(size(0)), identity_permutation(size(1))};
-    if (0.5 > 0)
-      guess_.vertices.summaries.emplace_back(
-          std::make_shared<feature_space>(feature_space({summaries.data(), &summaries[1]}, {rows[0], rows[1]}, seed_)),
-          0.5);
+    guess_.vertices.summaries.emplace_back(
+        std::make_shared<feature_space>(feature_space({summaries.data(), &summaries[1]}, {rows[0], rows[1]}, seed_)),
+        summary_power);
   }
 
   void read_seeds(const match_options& options) {
@@ -232,6 +196,7 @@ class match_problem {
   }
 
   void read_features(const vertex_features& given) {
+    constexpr double cluster_emphasis = 2;  // The witnesses in a cluster repeat one another about threefold.
     if (!has_features(given)) return;
     both<const feature_table*> tables{};
     both<std::vector<vertex>> rows = list_labels([&](std::size_t side, vertex v) { return given_.original(side, v); });
@@ -241,7 +206,8 @@ class match_problem {
     }
     if (size(0) > 0)
       guess_.vertices.features.emplace_back(
-          std::make_shared<feature_space>(feature_space(tables, {rows[0], rows[1]}, seed_)), 1);
+          std::make_shared<feature_space>(feature_space(tables, {rows[0], rows[1]}, seed_)),
+          static_cast<float>(1 + cluster_emphasis * clustering()));
   }
 
   std::uint64_t seed_;

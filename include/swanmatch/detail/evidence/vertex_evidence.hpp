@@ -62,6 +62,13 @@ class vertex_evidence {
     return sum;
   }
 
+  /// The part of log_factor() that counts as evidence.
+  [[nodiscard]] double log_ratio(vertex a, vertex b) const {
+    double sum = log_factor(a, b) + prior.log_normaliser();
+    for (const feature_evidence& term : features) sum -= term.emphasis(a, b);
+    return sum;
+  }
+
   /// No pair has a greater log factor unless it is a seed or is suggested.
   [[nodiscard]] double ceiling() const {
     double sum = 0;

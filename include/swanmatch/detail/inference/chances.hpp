@@ -47,19 +47,22 @@ inline bool sparse_inside_dense(const alignment& state) {
   return state.problem().clustered() && density_ratio * low < high;
 }
 
+/// Below this trust every chance rounds to nothing, and is not worth estimating.
+inline constexpr double least_trust = 0.02;
+
 /// The chances by sampling around the best matching, and by its rivals too where the model does not hold.
 inline pair_chances sampled_chances(const hypothesis& best, double trust, const stage_limits& limits) {
-  constexpr double least_trust = 0.02;       // Below it every chance rounds to nothing.
   constexpr double work_on_small = 3e6;      // Edges looked at: about a tenth of a second.
   constexpr double share_of_beliefs = 0.05;  // After a belief propagation on all pairs of edges, this is cheap.
   constexpr int enough_sweeps = 6;
   const match_problem& problem = best.state.problem();
+  // Marks sharpen a sample enough to pay for that work on graphs of any size.
+  const double effort = best.state.model().edges.arcs() != nullptr ? 1 : effort_for(problem);
   const double edge_pairs =
       best.beliefs.empty() ? 0 : static_cast<double>(problem.graph(0).num_edges() * problem.graph(1).num_edges());
-  const sampling_plan plan =
-      trust > least_trust
-          ? plan_sampling(best.state, 1 * work_on_small * effort_for(problem) + share_of_beliefs * edge_pairs)
-          : sampling_plan{.sweeps = 0};
+  const sampling_plan plan = trust > least_trust
+                                 ? plan_sampling(best.state, work_on_small * effort + share_of_beliefs * edge_pairs)
+                                 : sampling_plan{.sweeps = 0};
   limits.monitor.report("sampling", 0);
   const auto rivals = std::span(best.rivals).first(model_holds(best.state) ? 0 : best.rivals.size());
   return {sample_marginals(best.state, plan, problem.seed(), limits.monitor, rivals),
@@ -67,43 +70,48 @@ inline pair_chances sampled_chances(const hypothesis& best, double trust, const 
           trust};
 }
 
+/// Where the model does not hold, the samples are averaged with a mean field: on all pairs if the graphs are plain and
+/// small enough, and otherwise on the likely ones, which reads the marks exactly.
+inline void temper_by_mean_field(pair_chances& chances, const alignment& best, const stage_limits& limits) {
+  constexpr cooling on_all{.sweeps = 10, .retention = 0.9, .start = 0.7, .finish = 0.55};
+  constexpr double most_terms = 1e10;  // Under half a second.
+  constexpr sparse_cooling on_likely{.rounds = 3, .start = 0.45, .finish = 0.55};
+  constexpr double weight_of_likely = 0.6;
+  const match_problem& problem = best.problem();
+  const auto beliefs =
+      best.model().edges.empty() ? relax(best, chances.table, on_all, most_terms, limits) : std::vector<scored_pair>();
+  if (!beliefs.empty()) {
+    chances.table = average(problem, chances.table.list(), beliefs, 1 - calibrated_beta(best));
+    return;
+  }
+  alignment state = best;
+  chances.table =
+      average(problem, chances.table.list(),
+              sparse_mean_field(state, chances.table).cool(on_likely, limits.monitor).list(), weight_of_likely);
+  chances.basis = chance_basis::mean_field;
+}
+
 /// Samples, and corrects that by another estimate for what single moves and the model miss.
 inline pair_chances chances_near_best(const hypothesis& best, double trust, const stage_limits& limits) {
-  constexpr cooling alone{.sweeps = 20, .start = 0.7, .finish = 0.7};
-  constexpr double terms_alone = 1.6e11;  // Several seconds.
-  const cooling beside{.sweeps = int(10), .retention = 0.9, .start = 0.7, .finish = 0.55};
-  const double terms_beside = 1e10;  // Under half a second.
-  const cooling on_matrices{.sweeps = 20, .start = 1, .finish = 0.15, .power = 0.75};
+  constexpr cooling inside_dense{.sweeps = 20, .start = 0.7, .finish = 0.7};
+  constexpr cooling on_matrices{.sweeps = 10, .start = 1, .finish = 0.17, .power = matrix_evidence::flattening};
+  constexpr double most_terms = 1.6e11;     // Several seconds.
   constexpr double misled_share = 1.0 / 3;  // Noise that follows the clusters can put a wrong partner firmly ahead.
   const match_problem& problem = best.state.problem();
   pair_chances chances = sampled_chances(best, trust, limits);
-  const auto blend = [&](std::span<const scored_pair> other, double weight) {
-    chances.table = average(problem, chances.table.list(), other, weight);
-  };
   const matrix_evidence* matrices = best.state.model().edges.matrices();
   if ((matrices != nullptr && !matrices->leaves_one_optimum()) || sparse_inside_dense(best.state)) {
-    const auto beliefs =
-        relax(best.state, chances.table, matrices != nullptr ? on_matrices : alone, terms_alone, limits);
-    if (!beliefs.empty()) return {pair_table(problem.size(0), beliefs), chance_basis::mean_field, trust};
+    auto beliefs =
+        relax(best.state, chances.table, matrices != nullptr ? on_matrices : inside_dense, most_terms, limits);
+    if (!beliefs.empty()) return {pair_table(problem.size(0), std::move(beliefs)), chance_basis::mean_field, trust};
   }
-  const double beta = calibrated_beta(best.state);
-  chances.trust *= 1 - misled_share * (1 - beta) * (1 - std::ranges::max(best.state.model().noise.rates().keep));
+  chances.trust *= 1 - misled_share * (1 - calibrated_beta(best.state)) *
+                           (1 - std::ranges::max(best.state.model().noise.rates().keep));
   if (model_holds(best.state)) {
-    blend(best.beliefs, 0.5);  // Single moves seldom carry a subtree across. Belief propagation does.
-  } else if (!chances.table.empty() && trust > 0.02) {
-    if (1 > 0) {
-      const auto beliefs = relax(best.state, chances.table, beside, terms_beside, limits);
-      blend(beliefs, 1 * (1 - beta));
-      if (!beliefs.empty() && 1 == 1) return chances;
-    }
-    alignment state = best.state;
-    if (0.7 > 0) {
-      blend(sparse_mean_field(state, chances.table)
-                .cool({.rounds = int(3), .start = 0.5, .finish = 0.7}, limits.monitor)
-                .list(),
-            0.7);
-      chances.basis = chance_basis::mean_field;
-    }
+    // Single moves seldom carry a subtree across. Belief propagation does.
+    chances.table = average(problem, chances.table.list(), best.beliefs, 0.5);
+  } else if (trust > least_trust) {
+    temper_by_mean_field(chances, best.state, limits);
   }
   return chances;
 }

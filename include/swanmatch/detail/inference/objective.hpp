@@ -8,13 +8,20 @@
 
 namespace swanmatch::detail {
 
+/// With a time limit, cooling takes all of it. If no objective was asked for, it takes no noticeable time.
+inline std::uint64_t annealing_sweeps(std::size_t size, match_objective objective, const run_control& control) {
+  constexpr std::size_t moves = 80'000'000;      // About a minute.
+  constexpr both<std::size_t> bounds{20, 6000};  // More gain nothing.
+  constexpr std::size_t endless = 1U << 30U;
+  constexpr std::size_t unnoticed_moves = 2000;
+  if (objective == match_objective::likelihood) return unnoticed_moves / (size + 1);
+  return control.time_limit ? endless : std::clamp(moves / (size + 1), bounds[0], bounds[1]);
+}
+
 /// Anneals a matching on EC or S3 of the caller's graphs, within what is known. A listed pair is worth up to one common
-/// edge. With a time limit, cooling takes all of it.
+/// edge.
 inline matching maximise_overlap(both<const compact_graph*> graphs, const alignment& state, match_objective objective,
                                  const run_control& control) {
-  constexpr std::size_t moves = 80'000'000;            // About a minute.
-  constexpr both<std::size_t> sweep_bounds{20, 6000};  // More gain nothing.
-  constexpr std::size_t endless = 1U << 30U;
   const match_problem& problem = state.problem();
   const vertex_evidence& known = problem.first_guess().vertices;
   const renumbered_pair shuffled = renumbered_pair::at_random(*graphs[0], *graphs[1], problem.seed());
@@ -23,10 +30,7 @@ inline matching maximise_overlap(both<const compact_graph*> graphs, const alignm
   };
   local_search_options options{
       .objective = objective == match_objective::s3 ? overlap_objective::s3 : overlap_objective::ec,
-      .annealing_sweeps = control.time_limit && objective != match_objective::likelihood
-                              ? endless
-                              : std::clamp(moves / (problem.size(1) + 1), sweep_bounds[0], sweep_bounds[1]),
-
+      .annealing_sweeps = annealing_sweeps(problem.size(1), objective, control),
       .seed = problem.seed(),
       .control = control};
   options.directed = problem.used().directed;

@@ -52,10 +52,11 @@ inline run_control control_of_search(const match_options& options) {
   return control;
 }
 
-/// Runs the search to its end, and tests it. That is done before the costly stages too, so
-/// that a time limit which falls within them does not lose it.
+/// Runs the search to its end, and tests it. On plain graphs that is done before the costly stages too, so that a time
+/// limit which falls within them does not lose it. The likelihood of a rough start is too erratic for that.
 inline significance search_and_test(search_run& search, const run_monitor& monitor) {
   search.find();
+  if (!search.best().state.model().edges.empty()) search.improve();
   const significance early = test_search(search, 0, monitor);
   const std::size_t tested = search.successes().size();
   search.improve();
@@ -149,11 +150,11 @@ class match_run {
     return chances;
   }
 
-  /// Pursues the user's objective. Where a complete graph left the stages no edge to work with, that is EC.
+  /// Pursues the user's objective. Where nothing at all speaks for any pair, conserving edges is the best that is left.
   [[nodiscard]] matching finish(const alignment& state) const {
-    const bool clique =
-        problem_.form() == edge_form::complement && problem_.fewer_edges() == 0 && problem_.size(0) < problem_.size(1);
-    if (options_.objective == match_objective::likelihood && !clique) return state.map();
+    const bool aimless =
+        by_search_.bound >= 1 && !isomorphic_ && !problem_.first_guess().vertices.informed && options_.start.empty();
+    if (options_.objective == match_objective::likelihood && !aimless) return state.map();
     run_control control = options_.control;
     if (control.time_limit) *control.time_limit = std::max(0.0, *control.time_limit - monitor_.elapsed());
     return maximise_overlap(graphs_, state, options_.objective, control);

@@ -6,6 +6,7 @@
 #include <array>
 #include <cmath>
 #include <functional>
+#include <span>
 #include <swanmatch/detail/inference/schedule.hpp>
 #include <swanmatch/detail/search/dense/planted_hubs.hpp>
 #include <swanmatch/detail/search/starts.hpp>
@@ -28,6 +29,12 @@ struct stage {
   first_terms start = first_terms::without_numbers;
 };
 
+/// A smooth step, from 0 well below `knee` to 1 well above it.
+inline double beyond(double value, double knee) {
+  const double power = std::pow(value / knee, 4);
+  return power / (1 + power);
+}
+
 /// What the costs and prospects of the stages depend on.
 struct problem_measures {
   const match_problem& problem;
@@ -39,22 +46,27 @@ struct problem_measures {
   double degree = std::sqrt(noise.mean_degree(0) * noise.mean_degree(1));
   const matrix_evidence* matrices = problem.first_guess().edges.matrices();
 
-  /// From 0 well below `knee` to 1 well above it.
-  static double beyond(double value, double knee) { return 1 / (1 + std::pow(knee / std::max(value, knee / 30), 4)); }
-
-  /// From 0 if degrees vary as in a random graph, to 1 with hubs.
+  /// From 0 if degrees vary as in a random graph, to 1 where the propensities vary by more than a third.
   [[nodiscard]] double hubs() const { return beyond(1 / noise.shape(), 0.1); }
-  [[nodiscard]] double clusters() const { return beyond(problem.locality(), 0.5); }
+
+  /// From 0 to 1 where they vary by more than two thirds, as under a power law.
+  [[nodiscard]] double heavy_tail() const { return beyond(1 / noise.shape(), 0.45); }
+
+  [[nodiscard]] double clusters() const { return beyond(problem.locality(), match_problem::least_locality); }
 
   /// Whether degrees vary less than chance would have them, which gives most stages nothing to start from.
   [[nodiscard]] bool regular() const {
+    constexpr double deviations = 1.5;  // The largest degree of even a small random graph lies further out.
     return static_cast<double>(problem.graph(1).degree(0)) <
-           noise.mean_degree(1) + 1.5 * std::sqrt(noise.mean_degree(1));
+           noise.mean_degree(1) + deviations * std::sqrt(noise.mean_degree(1));
   }
 };
 
 /// The powers by which stages flatten the matrices of dense graphs. No one of them suits all.
 inline constexpr std::array flattenings{0.5, 1.0, 0.25};
+
+/// The work that may go into improving on a matching that is found: a few seconds.
+inline constexpr double improvement_budget = 4e9;
 
 /// No stage is thought more hopeless than this, so that on small graphs they all run.
 inline constexpr double least_prospects = 0.02;
@@ -62,18 +74,19 @@ inline constexpr double least_prospects = 0.02;
 /// Seeds, priors, labels and features. Witnesses spread them fastest, first at the retention that the seeds show and
 /// then expecting far more noise; but where there are both hubs and clusters they commit to wrong pairs.
 inline void add_knowledge_stages(const problem_measures& in, std::vector<stage>& stages) {
-  constexpr double work_per_edge = 10;    // To find out that it fails. The polish that follows a success is always due.
+  constexpr double work_per_edge = 10;  // To find out that it fails. The polish that follows a success is always due.
+  constexpr double soft_work_per_edge = 200;
   constexpr double low_retention = 0.48;  // Below what any search without seeds can reach.
   constexpr double second_try = 10000;    // Work for each edge, since it runs lazy beliefs until they stall.
   if (!in.problem.first_guess().vertices.informed) return;
-  const double misleading = 1 * in.hubs() * in.clusters();
+  const double misleading = in.hubs() * in.clusters();
   const auto add = [&](match_method method, stage_terms terms, decltype(stage::propose) propose) {
     stages.push_back({method, terms, std::move(propose), first_terms::all});
   };
   const auto by_witnesses = [](proposal& out, const stage_limits& limits) {
     start_from_knowledge(out.state, retention_of_seeds(out.state), limits);
   };
-  add(match_method::mean_field, {.work = work_per_edge * in.edges, .prospects = misleading},
+  add(match_method::mean_field, {.work = soft_work_per_edge * in.edges, .prospects = misleading},
       start_softly_from_knowledge);
   add(match_method::lazy, {.work = work_per_edge * in.edges, .prospects = 1 - misleading}, by_witnesses);
   add(match_method::lazy, {.work = second_try * in.edges},
@@ -84,18 +97,28 @@ inline void add_knowledge_stages(const problem_measures& in, std::vector<stage>&
 inline void add_profile_stages(const problem_measures& in, std::vector<stage>& stages) {
   constexpr double work_per_product = 0.1;
   constexpr double work_per_edge_and_tree = 1;
-  for (const profile_settings& settings : {profile_settings{6, 1024, 0.9}, {7, 2048, 0.85}, {8, 8192, 0.8}}) {
-    const double trees = settings.tree_count();
-    const double rows = std::min(static_cast<double>(settings.rows), in.vertices);
-    const double step = static_cast<double>(settings.tree_edges) - 6;
-    const double prospects = step == 0 ? 1 : problem_measures::beyond(in.low_degree, 12 * step) / (2 * step);
-    const stage_terms terms{.work = trees * (work_per_product * (4 * in.vertices * trees + 2 * rows * rows) +
-                                             work_per_edge_and_tree * in.edges),
+  constexpr double work_on_matrices = 10000;  // For each pair of vertices: every vertex is a witness of every other.
+  struct rung {
+    profile_settings settings;
+    double prospects;
+  };
+  const std::array rungs{rung{{.tree_edges = 6, .rows = 1024, .correlation = 0.9}, 1},
+                         rung{{.tree_edges = 7, .rows = 2048, .correlation = 0.85}, beyond(in.low_degree, 8) / 2},
+                         rung{{.tree_edges = 8, .rows = 8192, .correlation = 0.8}, beyond(in.low_degree, 16) / 4}};
+  for (const rung& each :
+       std::span(rungs).first(in.matrices == nullptr ? rungs.size() : 1)) {  // Complete graphs have no trees.
+    const double trees = each.settings.tree_count();
+    const double rows = std::min(static_cast<double>(each.settings.rows), in.vertices);
+    const double products = trees * (4 * in.vertices * trees + 2 * rows * rows);  // To whiten, and to compare.
+    const stage_terms terms{.work = in.matrices != nullptr
+                                        ? work_on_matrices * in.pairs
+                                        : work_per_product * products + work_per_edge_and_tree * trees * in.edges,
                             .memory = sizeof(float) * trees * (in.vertices + 3 * rows),
-                            .prospects = in.matrices != nullptr && step > 0 ? 0 : prospects};
-    stages.push_back({match_method::profiles, terms, [settings](proposal& out, const stage_limits& limits) {
-                        start_from_profiles(out.state, settings, limits);
-                      }});
+                            .prospects = each.prospects};
+    stages.push_back(
+        {match_method::profiles, terms, [settings = each.settings](proposal& out, const stage_limits& limits) {
+           start_from_profiles(out.state, settings, limits);
+         }});
   }
 }
 
@@ -103,32 +126,38 @@ inline void add_profile_stages(const problem_measures& in, std::vector<stage>& s
 /// of high degree to try grow slowly with n. With less memory than it could use, it keeps fewer pairs.
 inline void add_tree_stages(const problem_measures& in, std::vector<stage>& stages) {
   constexpr double entries_per_vertex = 1e5;
-  constexpr double most_entries = 1e8;  // At effort 1. The search costs the same however large the graphs are.
-  constexpr double work_per_entry = 3;
-  constexpr double roots = 12;             // Times n^¼.
-  constexpr double largest_degree = 20;    // A node costs its square.
-  constexpr double threshold_size = 2000;  // In smaller graphs a longer search runs into cycles.
-  constexpr int retries = 6;               // With hubs a lucky wrong tree is seldom the obstacle.
-  for (const auto [retention, effort] : {both<double>{0.78, 1}, {0.75, 1.01}, {0.7, 4}, {0.69, 16}}) {
+  constexpr double most_entries = 1e8;          // At effort 1. The search costs the same however large the graphs are.
+  constexpr double work_per_entry = 1.5;        // On average half of them are needed.
+  constexpr double work_of_false_start = 1000;  // For each edge. Hubs let a wrong tree spread far.
+  constexpr double roots = 12;                  // Times n^¼, and this power of the effort:
+  constexpr double roots_power = 0.4;
+  constexpr double largest_degree = 20;         // A node costs its square.
+  const int retries = in.hubs() < 0.5 ? 6 : 1;  // With hubs a lucky wrong tree is seldom the obstacle.
+  struct rung {
+    double retention;
+    double effort;
+    int tries;
+    double prospects;  // In a small graph a long search runs into cycles, and two first tries differ little.
+  };
+  for (const rung& each : {rung{0.78, 1, 1, beyond(in.vertices, 20000)}, rung{0.75, 1, 1, 0.99},
+                           rung{0.7, 4, retries, beyond(in.vertices, 1000) * (1 - in.heavy_tail() / 4) / 2},
+                           rung{0.69, 16, retries, beyond(in.vertices, 4000) * (1 - in.heavy_tail()) / 2}}) {
     const tree_settings settings{
-        retention, static_cast<std::size_t>(roots * std::pow(in.vertices, 0.25) * std::pow(effort, 0.4)),
-        effort * std::min(most_entries, entries_per_vertex * in.vertices), effort > 2 && in.hubs() < 0.5 ? retries : 1};
-    double prospects = 1 - problem_measures::beyond(in.low_degree, largest_degree);
-    if (effort > 2)
-      prospects *= problem_measures::beyond(in.vertices, threshold_size * effort / 8) *
-                   (1 - problem_measures::beyond(1 / in.noise.shape(), 0.5) * effort / 17) / 2;
-    if (effort == 1) prospects *= problem_measures::beyond(in.vertices, 20000);
-    stages.push_back(
-        {match_method::lazy,
-         {.work = work_per_entry * settings.work / 2, .prospects = prospects},
-         [settings](proposal& out, const stage_limits& limits) { start_from_trees(out.state, settings, limits); }});
+        each.retention,
+        static_cast<std::size_t>(roots * std::pow(in.vertices, 0.25) * std::pow(each.effort, roots_power)),
+        each.effort * std::min(most_entries, entries_per_vertex * in.vertices), each.tries};
+    const stage_terms terms{.work = work_per_entry * settings.work + work_of_false_start * in.hubs() * in.edges,
+                            .prospects = each.prospects * (1 - beyond(in.low_degree, largest_degree))};
+    stages.push_back({match_method::lazy, terms, [settings](proposal& out, const stage_limits& limits) {
+                        start_from_trees(out.state, settings, limits);
+                      }});
   }
 }
 
 /// Message passing is exact in the limit of large degree, and without hubs. An adversary that adds many edges to a few
 /// vertices can plant a matching that fits better than the truth; where there are signs of one, this stage binds.
 inline void add_dense_stages(const problem_measures& in, std::vector<stage>& stages) {
-  constexpr double usual_sweeps = 20;
+  const double usual_sweeps = in.matrices != nullptr ? 8 : 20;
   constexpr double work_per_pair = 12;
   constexpr double work_per_addition = 0.15;
   constexpr double least_degree = 15;
@@ -136,12 +165,13 @@ inline void add_dense_stages(const problem_measures& in, std::vector<stage>& sta
   const double additions = in.matrices != nullptr ? in.vertices / 2 : 2 * in.degree;
   stage_terms terms{.work = usual_sweeps * channels * in.pairs * (work_per_pair + work_per_addition * additions),
                     .memory = dense_search::memory(in.problem),
-                    .prospects = problem_measures::beyond(in.low_degree, least_degree) *
-                                 (1 - problem_measures::beyond(1 / in.noise.shape(), 0.4)),
+                    .prospects = beyond(in.low_degree, least_degree) * (1 - in.heavy_tail()),
                     .exhaustive = in.matrices != nullptr};
   const auto add = [&](const dense_settings& settings) {
     stages.push_back({match_method::dense, terms,
-                      [settings](proposal& out, const stage_limits& limits) { start_densely(out, settings, limits); }});
+                      [settings, cheap = terms.work <= improvement_budget](proposal& out, const stage_limits& limits) {
+                        start_densely(out, settings, cheap, limits);
+                      }});
   };
   if (in.matrices != nullptr) {
     terms.prospects = 1;
@@ -162,10 +192,11 @@ inline void add_dense_stages(const problem_measures& in, std::vector<stage>& sta
 /// graphs it has many optima, so it is tried at several flattenings, and from random starts.
 inline void add_mean_field_stages(const problem_measures& in, std::vector<stage>& stages) {
   constexpr double work_per_term = 0.08;
-  constexpr double terms_to_spend = 1e10;
+  constexpr double terms_to_spend = 1e10;  // Slower cooling is better, as far as it goes unnoticed.
+  constexpr both<double> sweep_bounds{20, 80};
   constexpr double least_degree = 4;
   const double terms = mean_field::terms(in.problem);
-  cooling plan{.sweeps = static_cast<int>(std::clamp(terms_to_spend / terms, 20.0, 80.0))};
+  cooling plan{.sweeps = static_cast<int>(std::clamp(terms_to_spend / terms, sweep_bounds[0], sweep_bounds[1]))};
   const double start = in.problem.first_guess().edges.empty() ? std::max(in.hubs(), in.clusters()) : 1;
   const auto add = [&](double prospects, field_start how) {
     const stage_terms stated{.work = work_per_term * plan.sweeps * terms,
@@ -178,16 +209,14 @@ inline void add_mean_field_stages(const problem_measures& in, std::vector<stage>
            start_from_mean_field(out, plan, how, seed, limits);
          }});
   };
-  if (in.matrices == nullptr)
-    return add(start * problem_measures::beyond(in.degree, least_degree), field_start::summaries);
-  const int restarts = 60;
+  if (in.matrices == nullptr) return add(start * beyond(in.degree, least_degree), field_start::summaries);
+  constexpr std::size_t restarts = 60;  // The budget ends them sooner on all but small graphs.
   constexpr std::array starts{field_start::random, field_start::random, field_start::elsewhere, field_start::midway,
                               field_start::reheated};
-  plan = {.sweeps = int(40), .start = 0.03, .finish = 0.3};
+  plan = {.sweeps = 40, .start = 0.03, .finish = 0.3};  // Beliefs on flat matrices set near β = 1/4.
   for (std::size_t k = 0; k < flattenings.size() + restarts; ++k) {
     plan.power = flattenings[k % flattenings.size()];
-    k < flattenings.size() ? add(1, field_start::summaries)
-                           : add(0.9, starts[(k - flattenings.size()) % starts.size()]);
+    add(1, k < flattenings.size() ? field_start::summaries : starts[(k - flattenings.size()) % starts.size()]);
   }
 }
 
@@ -199,13 +228,14 @@ inline void add_edge_pair_stages(const problem_measures& in, std::vector<stage>&
   constexpr double work_per_term = 1.3;
   constexpr double usual_sweeps = 20;
   constexpr double terms_to_spend = 3e10;
+  constexpr double most_sweeps = 30;  // Times one more than the patience.
   constexpr double mean_field_degree = 16;
   const double terms = edge_pair_beliefs::terms(in.problem);
   const double outdone =
-      std::max(in.hubs(), in.clusters()) * problem_measures::beyond(in.degree, mean_field_degree / (1 + in.clusters()));
+      std::max(in.hubs(), in.clusters()) * beyond(in.degree, mean_field_degree / (1 + in.clusters()));
   const auto add = [&](const edge_pair_settings& settings, double prospects) {
     const int sweeps =
-        static_cast<int>(std::clamp(terms_to_spend / terms, usual_sweeps, 30.0 * (1 + settings.patience)));
+        static_cast<int>(std::clamp(terms_to_spend / terms, usual_sweeps, most_sweeps * (1 + settings.patience)));
     stages.push_back({match_method::edge_pairs,
                       {.work = work_per_term * usual_sweeps * settings.patience * terms,
                        .memory = edge_pair_beliefs::memory(in.problem),
@@ -222,7 +252,7 @@ inline void add_edge_pair_stages(const problem_measures& in, std::vector<stage>&
 
 /// All the stages for a problem. Where the edges carry marks that may be noise, each is also tried without them.
 inline std::vector<stage> list_stages(const match_problem& problem) {
-  constexpr double marks_mislead = 0.2;
+  constexpr double marks_mislead = 0.2;  // The chance that they are noise.
   const problem_measures measures{problem};
   std::vector<stage> stages;
   if (problem.fewer_edges() == 0) return stages;
@@ -245,9 +275,10 @@ inline schedule::limits search_limits(const match_problem& problem, double memor
   constexpr double per_edge = 2e6;         // Small graphs are expected to take no noticeable time,
   constexpr double patience = 4e10;        // larger ones up to about a minute,
   constexpr double per_edge_beyond = 2e4;  // and the largest a multiple of the time that reading them takes.
-  const double edges = problem_measures{problem}.edges + 100;
+  constexpr double spare_edges = 100;      // The smallest graphs pay for the fixed costs of a stage.
+  const double edges = problem_measures{problem}.edges + spare_edges;
   const double allowance = std::min(per_edge * edges, patience + per_edge_beyond * edges);
-  return {.allowance = allowance, .budget = std::min(allowance, 4e9), .memory = memory};
+  return {.allowance = allowance, .budget = std::min(allowance, improvement_budget), .memory = memory};
 }
 
 }  // namespace swanmatch::detail

@@ -113,62 +113,90 @@ inline bool beyond_structure(const hypothesis& best) {
   constexpr double margin = 1.5;             // Nats for each common edge.
   constexpr both<double> shares{0.4, 1.25};  // Of the locality. Structure alone misses edges,
   constexpr double per_missed = 5;           // so the share rises with those that are missed.
-  if (0) return true;
+
   if (const matrix_evidence* matrices = best.state.model().edges.matrices()) return matrices->leaves_one_optimum();
   const match_problem& problem = best.state.problem();
   const double missed = 1 - std::ranges::max(best.state.model().noise.rates().keep);
   const double by_structure = std::min(shares[1], shares[0] + per_missed * missed) * problem.locality();
-  return 0 || best.evidence > static_cast<double>(best.state.common_edges()) * (by_structure + margin);
+  return best.evidence > static_cast<double>(best.state.common_edges()) * (by_structure + margin);
 }
 
-/// The chance that, on unrelated graphs, a search leads its decoy by as much. Plain graphs are compared by the edges
-/// that are missed, and others by the likelihood.
-inline double p_value_of_lead(const hypothesis& best, const rough_fit& found, const rough_fit& decoy) {
+/// The chance that a normal variable of mean 0 exceeds `lead`.
+inline double normal_tail(double lead, double variance) { return std::erfc(lead / std::sqrt(2 * variance)) / 2; }
+
+/// The chance that, on unrelated graphs, a search misses so many fewer edges than its decoy.
+inline double p_value_by_edges(const hypothesis& best, const rough_fit& found, const rough_fit& decoy) {
   constexpr double edge_scatter = 0.03;  // Two searches of unrelated graphs differ by a few per cent, however large.
-  constexpr double ratio_scatter = 0.05;
   constexpr double packing_scatter = 0.035;  // Sparse clusters fit into dense ones in many ways, some far better.
   const match_problem& problem = best.state.problem();
-  const auto tail = [](double lead, double variance) { return std::erfc(lead / std::sqrt(2 * variance)) / 2; };
-  if (!best.state.model().edges.empty()) {
-    const double scale = std::abs(found.log_ratio);
-    return tail(found.log_ratio - decoy.log_ratio, 4 * scale + 1 + std::pow(ratio_scatter * scale, 2));
-  }
   const auto edges = static_cast<double>(problem.fewer_edges());
   const auto [low, high] = std::ranges::minmax(best.state.model().noise.rates().keep);
   const double packing = problem.clustered() ? packing_scatter * edges * (1 - low / high) : 0;
   const double missed = edges - static_cast<double>(found.edges);
   const double decoy_missed = edges - static_cast<double>(decoy.edges);
-  return tail(decoy_missed - missed,
-              (missed + decoy_missed) / 2 + 1 + std::pow(edge_scatter * missed, 2) + packing * packing);
+  return normal_tail(decoy_missed - missed,
+                     (missed + decoy_missed) / 2 + 1 + std::pow(edge_scatter * missed, 2) + packing * packing);
+}
+
+/// The best decoy of the stages that did best. The winner is the best of many runs, and so must its decoy be.
+inline hypothesis best_decoy(const search_run& search, const std::vector<matching>& banned) {
+  constexpr std::size_t most_runs = 4;
+  auto found = search.successes();
+  sort_by_falling(found, [](const search_run::success& each) { return each.fit.log_ratio; });
+  hypothesis best = search.decoy(found.front(), banned);
+  for (const auto& each :
+       found | std::views::take(search.best().state.model().edges.matrices() == nullptr ? 1 : most_runs) |
+           std::views::drop(1)) {
+    hypothesis other = search.decoy(each, banned);
+    if (other.rough.log_ratio > best.rough.log_ratio) best = std::move(other);
+  }
+  return best;
+}
+
+/// Where the edges carry enough to tell, a decoy that keeps up may be a mirror image; it is then ruled out as well.
+inline void test_by_likelihood(const search_run& search, significance& result, const run_monitor& monitor) {
+  constexpr double advantage = 0.14;  // On unrelated graphs the winner leads by this share of its log ratio,
+  constexpr double scatter = 0.08;    // give or take this.
+  const matching& map = search.best().state.map();
+  const double own =
+      std::ranges::max(search.successes(), {}, [](const auto& each) { return each.fit.log_ratio; }).fit.log_ratio;
+  const auto p_value = [&](const hypothesis& decoy, double expected_lead) {
+    return normal_tail((1 - expected_lead) * own - decoy.rough.log_ratio,
+                       4 * std::abs(own) + 1 + std::pow(scatter * own, 2));
+  };
+  const hypothesis first = best_decoy(search, {map});
+  if (monitor.interrupted()) return;  // A decoy that was cut short would flatter the winner.
+  result.against_decoys = p_value(first, advantage);
+  if (result.against_decoys < decisive_p_value) return;
+  const double against_both = 2 * p_value(best_decoy(search, {map, first.state.map()}), advantage);
+  if (against_both >= result.against_decoys || monitor.interrupted()) return;
+  result.against_decoys = against_both;
+  result.rival = p_value(first, 0);
 }
 
 /// Tests the best matching of a search.
 ///
 /// Clusters, blocks or a geometry that both graphs share also let a matching conserve edges. Unless the
 /// evidence is far beyond what they could explain, the search is run again with its own pairs ruled out.
-/// Shared structure serves that decoy as well as it served the winner, and a true correspondence does not. Where the
-/// edges carry enough to tell, a decoy that keeps up may be a mirror image; it is then ruled out as well.
+/// Shared structure serves that decoy as well as it served the winner, and a true correspondence does not.
 /// \param tested how many of the search's successes have already failed against their decoys.
 inline significance test_search(const search_run& search, std::size_t tested, const run_monitor& monitor) {
   const hypothesis& best = search.best();
   significance result{.bound = evidence_bound(best, monitor)};
-  if (result.bound > 0.5 || search.successes().empty() || beyond_structure(best)) return result;
+  const auto untested = std::span(search.successes()).subspan(tested);
+  if (result.bound > 0.5 || untested.empty() || beyond_structure(best) ||
+      std::ranges::any_of(untested, [](const auto& each) { return each.fit.tested; }))
+    return result;
   result.against_decoys = 1;
-  auto untested = std::span(search.successes()).subspan(tested);
-  const bool marked = !best.state.model().edges.empty();
-  if (marked)
-    untested = {&*std::ranges::max_element(untested, {}, [](const auto& found) { return found.fit.log_ratio; }), 1};
+  if (!best.state.model().edges.empty()) {
+    test_by_likelihood(search, result, monitor);
+    return result;
+  }
   for (const search_run::success& found : untested) {
-    if (found.fit.tested) return {result.bound};
     const hypothesis decoy = search.decoy(found, {best.state.map()});
-    if (monitor.interrupted()) break;  // A decoy that was cut short would flatter the winner.
-    result.against_decoys = p_value_of_lead(best, found.fit, decoy.rough);
+    if (monitor.interrupted()) break;
+    result.against_decoys = p_value_by_edges(best, found.fit, decoy.rough);
     if (result.against_decoys < decisive_p_value) break;
-    if (!marked) continue;
-    const double against_both =
-        2 * p_value_of_lead(best, found.fit, search.decoy(found, {best.state.map(), decoy.state.map()}).rough);
-    if (against_both < result.against_decoys && !monitor.interrupted())
-      result.rival = std::exchange(result.against_decoys, against_both);
   }
   return result;
 }

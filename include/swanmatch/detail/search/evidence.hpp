@@ -18,7 +18,7 @@ inline double log_mark_evidence(const alignment& state) {
     if (b == unmatched) return 0.0;
     double sum = state.log_marks_missed(0, a) + state.log_marks_missed(1, b);
     for_each_witness(state.graph(0), state.graph(1), state.map(), a, b,
-                     [&](vertex w) { sum += state.edge_factor(a, w, b, state.map()[w]); });
+                     [&](vertex w) { sum += state.model().edges.log_ratio(a, w, b, state.map()[w]); });
     return sum / 2;
   });
 }
@@ -53,7 +53,7 @@ inline double log_evidence(const alignment& state) {
            noise.log_alone(1, degrees[1]);
   });
   const double by_vertices =
-      sum_over_pairs([&](vertex a, vertex b) { return known.pinned(0, a) ? 0 : known.log_factor(a, b); });
+      sum_over_pairs([&](vertex a, vertex b) { return known.pinned(0, a) ? 0 : known.log_ratio(a, b); });
   const auto seeds = static_cast<double>(known.seeds.size());
   const double doubt = known.seeds_hold ? 0 : seeds * (std::log(map.second_size()) - known.log_seed_factor);
   double loose = 0;  // Pairs without a witness are as likely in any order.

@@ -20,12 +20,6 @@ struct sampling_plan {
   move_rule rule{};
 };
 
-/// How much of a witness's weight is counted twice, from 0 to a half.
-inline double clustering_discount(const match_problem& problem) {
-  constexpr double fully_clustered = 0.7;
-  return std::min(1.0, problem.locality() / fully_clustered) / 2;
-}
-
 /// The β at which the posterior is about calibrated.
 ///
 /// The model takes the noise on each edge to be independent. Where edges close triangles and both graphs
@@ -33,15 +27,19 @@ inline double clustering_discount(const match_problem& problem) {
 inline double calibrated_beta(const alignment& state) {
   constexpr double many_missed = 0.1;
   const double missed = 1 - std::ranges::max(state.model().noise.rates().keep);
-  return 1 - clustering_discount(state.problem()) * std::min(1.0, missed / many_missed);
+  return 1 - state.problem().clustering() / 2 * std::min(1.0, missed / many_missed);
 }
 
 /// If it does not, an optimum of somewhat less evidence may well be nearer the truth.
-inline bool model_holds(const alignment& state) { return calibrated_beta(state) > 0.8; }
+inline bool model_holds(const alignment& state) {
+  constexpr double least_beta = 0.8;
+  return calibrated_beta(state) > least_beta;
+}
 
 /// As much sampling as `work` pays for. The choice between partners is tempered, and the degrees, which a cluster does
 /// not share, count for more.
 inline sampling_plan plan_sampling(const alignment& state, double work) {
+  constexpr double degree_weight = 0.35;  // Of the half that a normal law would give: the model has the rest.
   constexpr double least_variance = 0.1;  // Of the gaps between degrees; 0.25 would be Poisson noise on one.
   constexpr double edges_a_visit = 6;     // What a visit costs besides the vertex's own.
   constexpr double sweeps_a_chain = 24;   // Further chains then gain more than further sweeps.
@@ -54,7 +52,7 @@ inline sampling_plan plan_sampling(const alignment& state, double work) {
   double squares = 1;
   for (const auto [a, b] : state.map().pairs()) squares += std::pow(degree_gap(state, a, b), 2);
   const double variance = std::max(squares / static_cast<double>(state.map().size() + 1), least_variance);
-  plan.rule.degree_pull = 0.7 * clustering_discount(state.problem()) / variance;
+  plan.rule.degree_pull = degree_weight * state.problem().clustering() / variance;
   double load = 1;  // The edges that a sweep looks at.
   for (vertex a = 0; a < state.problem().size(0); ++a) {
     if (may_move(state, a, plan.rule)) load += static_cast<double>(state.graph(0).degree(a)) + edges_a_visit;

@@ -24,21 +24,20 @@ class repair {
   bool run() {
     constexpr double large_gain = 0.03;     // Of the evidence: the start was then far from any optimum.
     constexpr double nearly_equal = 0.985;  // A retention at which a missed edge is more likely a flaw than noise.
+    constexpr int patience_inside = 3;      // Every missed edge is then a flaw.
     constexpr double embedded = 0.997;      // Of the inner graph's edges.
     constexpr double telling_marks = 0.1;   // Nats for each common edge. With less, only the shape may be right.
     if (const matrix_evidence* matrices = guess_.state.model().edges.matrices()) return matrices->leaves_one_optimum();
-    const double start = guess_.evidence;  // Large graphs that break the model gain less from belief propagation than
-                                           // from the mean field that follows.
-    if (1 && !(hurried_ && 1 && !guess_.state.model().edges.empty() && !model_holds(guess_.state)))
-      repeat_where_uncertain();
+    const double start = guess_.evidence;
+    repeat_where_uncertain();
     const bool paid_well = guess_.evidence - start > large_gain * std::abs(guess_.evidence);
     const bool inside = nearly_inside(guess_.state);
     if (inside || std::ranges::max(guess_.state.model().noise.rates().keep) > nearly_equal)
-      repeat_at_flaws(inside && !hurried_ ? 3 : 1);
+      repeat_at_flaws(inside && !hurried_ ? patience_inside : 1);
     const auto edges = static_cast<double>(guess_.rough.edges);
     const bool borne_out = guess_.state.model().edges.empty() ||
                            (model_holds(guess_.state) && log_mark_evidence(guess_.state) >= telling_marks * edges);
-    return 1 && guess_.evidence >= edges && borne_out && (inside ? conserved() >= embedded : !paid_well);
+    return guess_.evidence >= edges && borne_out && (inside ? conserved() >= embedded : !paid_well);
   }
 
  private:

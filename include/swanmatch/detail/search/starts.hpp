@@ -138,13 +138,14 @@ inline void start_from_trees(alignment& state, const tree_settings& settings, co
   }
 }
 
-/// On sparse graphs a lock is itself a test against shared structure. Dense ones lock late, if at all, and their
-/// likeliest pairs are worth polishing either way.
-inline void start_densely(proposal& out, const dense_settings& settings, const stage_limits& limits) {
+/// On sparse graphs a lock is itself a test against shared structure. Dense ones are tested by decoys, which also find
+/// a mirror image, unless those cost too much. Their likeliest pairs are worth polishing even without a lock.
+inline void start_densely(proposal& out, const dense_settings& settings, bool decoys_affordable,
+                          const stage_limits& limits) {
   dense_search search(out.state, settings, limits.monitor);
   const bool locked = search.run();
   const bool sparse = out.state.model().edges.matrices() == nullptr;
-  out.tested = locked && sparse;
+  out.tested = locked && (sparse || !decoys_affordable);
   if (locked || !sparse) out.state.reset(search.spread());
 }
 
@@ -172,7 +173,8 @@ enum class field_start : std::uint8_t {
 /// Cools from given chances, which are worth keeping only if the start is not too hot.
 inline std::vector<scored_pair> cool_from(const alignment& state, std::vector<scored_pair> chances, cooling plan,
                                           const run_monitor& monitor) {
-  plan.start = 0.3;
+  constexpr double warm = 0.3;  // Of the last β.
+  plan.start = warm;
   return mean_field(state, {state.problem().size(0), std::move(chances)}).cool(plan, monitor);
 }
 

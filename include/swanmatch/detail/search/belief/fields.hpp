@@ -27,7 +27,7 @@ class sparse_field {
 
   sparse_field(const alignment& anchors, double retention)
       : anchors_(anchors),
-        classes_(anchors.model().edges, 10),
+        classes_(anchors.model().edges, most_classes),
         keep_(anchors.model().noise.guess(retention).keep),
         field_(anchors.problem().size(0), anchors.problem().size(1)) {
     if (!anchors.model().edges.empty()) part_ = {field_.rows(), field_.columns()};
@@ -129,7 +129,7 @@ class matrix_field {
   }
 
   void replace(lane_matrix& chances) {
-    const float damping = 0.2;
+    constexpr float damping = 0.2F;
     if (before_.rows() > 0) chances.view() += damping * (before_.view() - chances.view());
     before_ = std::move(chances);
     chances = product(channels_[0][0], product(before_, channels_[0][1]));

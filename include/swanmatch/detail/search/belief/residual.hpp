@@ -20,7 +20,7 @@ namespace swanmatch::detail {
 class residual {
  public:
   /// `anchors` must outlive this. Its noise says how many sound pairs there are in all.
-  explicit residual(const alignment& anchors) : anchors_(&anchors) {
+  explicit residual(const alignment& anchors) : anchors_(&anchors), noise_(anchors.model().noise.sparse_limit()) {
     for (const std::size_t side : {0U, 1U}) {
       const compact_graph& whole = anchors.graph(side);
       singles_[side] = free_vertices(side == 0 ? anchors.map().partners() : anchors.map().preimages());
@@ -41,7 +41,7 @@ class residual {
   }
 
   [[nodiscard]] const alignment& anchors() const { return *anchors_; }
-  [[nodiscard]] const noise_model& noise() const { return anchors_->model().noise; }
+  [[nodiscard]] const noise_model& noise() const { return noise_; }
   [[nodiscard]] const std::vector<vertex>& singles(std::size_t side) const { return singles_[side]; }
 
   /// In the numbering of the whole graph, in which anchors have no edges here.
@@ -118,6 +118,7 @@ class residual {
   }
 
   const alignment* anchors_;
+  noise_model noise_;
   both<compact_graph> graphs_;
   both<std::vector<vertex>> singles_;
   both<double> sound_{};

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <cmath>
 #include <span>
-#include <swanmatch/detail/search/hypothesis.hpp>
+#include <swanmatch/detail/search/polish.hpp>
 #include <swanmatch/detail/search/soft_witnesses.hpp>
 #include <swanmatch/run_control.hpp>
 #include <vector>
@@ -45,9 +45,9 @@ inline void share_out(pair_table& pairs, const both<std::size_t>& sizes) {
 
 /// How to cool a sparse mean field.
 struct sparse_cooling {
-  int rounds = 4;
-  double start = 0.5;  ///< The first β of a pair with one witness.
-  double finish = 0.7;
+  int rounds = 6;
+  double start = 0.3;  ///< The first β of a pair with one witness.
+  double finish = 0.5;
 };
 
 /// The chances of the likely pairs. It works on an alignment, which it leaves at the likeliest matching.
@@ -111,14 +111,14 @@ class sparse_mean_field {
     own_.resize(chances_.list().size());
     parallel_for(own_.size(), 1024, [&](std::size_t k) {
       const auto [a, b, chance] = chances_.list()[k];
-      own_[k] = static_cast<float>(1 * state_.model().vertices.log_factor(a, b) +
-                                   (arcs == nullptr ? 0 : 1 * arcs->log_type_factor(a, b)));
+      own_[k] = static_cast<float>(state_.model().vertices.log_factor(a, b) +
+                                   (arcs == nullptr ? 0 : arcs->log_type_factor(a, b)));
     });
   }
 
   /// The log odds of a pair by its edges. Real vertices differ in how many edges they keep, so misses count for less.
   [[nodiscard]] double by_edges(vertex a, vertex b, tally found) const {
-    const double forgiven = 0.7;
+    constexpr double forgiven = 0.7;
     const noise_model& noise = state_.model().noise;
     const auto misses = [&](std::size_t side, vertex v) {
       return (static_cast<double>(state_.matched_neighbors(side, v)) - found.count) * noise.log_miss(side);
@@ -146,7 +146,7 @@ class sparse_mean_field {
                    : pair.score * state_.model().noise.witness_factor(
                                       std::max(state_.graph(0).degree(pair.a), state_.graph(1).degree(pair.b)));
       });
-      const double own_beta = beta / std::pow(std::max(state_.support(a).count, 1U), 0.5);
+      const double own_beta = beta / std::sqrt(std::max(state_.support(a).count, 1U));
       for (std::size_t k = first; k < first + row.size(); ++k) {
         scored_pair& pair = next.entries()[k];
         pair.score = own_beta * by_edges(a, pair.b, witnesses.weigh(state_, pair.b)) + own_[k];

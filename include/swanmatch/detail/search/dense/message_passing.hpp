@@ -66,7 +66,7 @@ class dense_search {
     if (blank_.problem().fewer_edges() == 0 || monitor_.interrupted()) return false;
     if (const matrix_evidence* matrices = blank_.model().edges.matrices()) {
       channels_ = matrix_channels(*matrices, settings_.power);
-      structured_ = matrices->structure() > 1;
+      structured_ = matrices->structured();
       attempt(noisy, limit);
       return locked_;
     }
@@ -194,6 +194,7 @@ class dense_search {
   void attempt(const guess& model, int last_sweep) {
     if (!goes_on(last_sweep)) return;
     write_bias(model);
+    const double rival_margin = sparse() ? 1 : 2;  // Unrelated matrices fit better than unrelated sparse graphs.
     dense_sweeps state(channels_, bias_, saturation_, blank_.problem().seed() + settings_.seed);
     thermostat heat(model.first_correlation, state.expected_overlap(), std::min(size(0), size(1)));
     while (goes_on(last_sweep)) {
@@ -203,7 +204,7 @@ class dense_search {
       const matching best = greedy_matching(size(0), size(1), row_favourites(state.beliefs(), 1, least_favourite));
       const double evidence = weigh(judge_, best);
       locked_ = evidence > lock_evidence &&
-                (!structured_ || evidence - rival_evidence(state.beliefs(), best) > lock_evidence);
+                (!structured_ || evidence - rival_margin * rival_evidence(state.beliefs(), best) > lock_evidence);
     }
   }
 
