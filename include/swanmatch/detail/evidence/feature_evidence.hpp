@@ -34,7 +34,9 @@ class feature_evidence {
   /// What the power adds to a log factor. That is no likelihood ratio, and must not count as evidence.
   [[nodiscard]] double emphasis(vertex a, vertex b) const { return log_factor(a, b) * (1 - 1 / power_); }
 
-  [[nodiscard]] double ceiling() const { return variates_ ? power_ * std::log(space_->coordinates(1).rows()) : 0; }
+  [[nodiscard]] double ceiling() const {
+    return variates_ ? power_ * (std::log(space_->coordinates(1).rows()) + most_excess) : 0;
+  }
 
   /// Equal for vertices that this term cannot tell apart.
   [[nodiscard]] std::uint64_t signature(std::size_t side, vertex v) const { return space_->class_of(side, v); }
@@ -86,6 +88,7 @@ class feature_evidence {
 
  private:
   static constexpr double guess_weight = 10;  // In pairs.
+  static constexpr float most_excess = 8;     // In the logarithm, beyond what a class can say.
   static constexpr double first_normal = 0.8;
   static constexpr float first_correlation = 0.8F;
   static constexpr double least_independent = 0.02;  // Of the unequal pairs: real tables always have outliers.
@@ -98,7 +101,8 @@ class feature_evidence {
         std::max(space_->class_share(0, space_->class_of(0, a)), space_->class_share(1, space_->class_of(1, b)));
     const float own = variates_->log_ratio(a, b);
     const float excess = std::max(0.0F, own + std::log(share));
-    const float normal = std::exp(std::clamp(own - (1 - excess_kept) * excess, -largest_exponent, largest_exponent));
+    const float normal = std::exp(
+        std::clamp(own - excess + std::min(excess_kept * excess, most_excess), -largest_exponent, largest_exponent));
     return {space_->class_of(0, a) == space_->class_of(1, b) ? equal_ / share : 0, normal_ * scale_ * normal};
   }
 
