@@ -7,6 +7,7 @@
 #include <ostream>
 #include <sstream>
 #include <swanmatch/io/write_graphml.hpp>
+#include <tuple>
 
 #include "report/assets.hpp"
 #include "report/drawing.hpp"
@@ -133,8 +134,9 @@ void write_suspect_table(std::ostream& out, const outcome& done) {
     return;
   }
   std::vector<suspect> suspects = done.suspects();
-  std::ranges::stable_sort(suspects, std::greater(),
-                           [](const suspect& s) { return std::isnan(s.suspicion) ? 0 : s.suspicion; });
+  std::ranges::sort(suspects, {}, [](const suspect& s) {
+    return std::tuple{std::isnan(s.suspicion) ? 0 : -s.suspicion, s.graph, s.name};
+  });
   out << "<p>Vertices that probably have no sound partner, because they are corrupt, their partner is, or they have "
          "none: "
       << suspects.size() << ".";

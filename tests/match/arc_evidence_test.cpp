@@ -67,7 +67,7 @@ TEST_CASE("survival is the share of common edges among those alike, over that of
   const bool by_weight = GENERATE(false, true);
   const arc_marks marks(g, {.weighted = by_weight, .layered = !by_weight});
   const auto group = [&](std::size_t slot) -> std::size_t {
-    return (by_weight ? marks.at(slot)[0].score >= 0 : marks.at(slot)[0].layer() == 1) ? 1 : 0;
+    return static_cast<std::size_t>(by_weight ? marks.at(slot)[0].score >= 0 : marks.at(slot)[0].layer() == 1);
   };
   std::vector<arc_survival::trial> trials;
   both<double> count{};

@@ -179,9 +179,10 @@ class arc_evidence {
         row += ratios[1] * weights;
         columns[k] += ratios[0] * weights;
         likeliest = std::max(likeliest, ratios[0] * ratios[1]);
-        if (weighed(m, second[k]))
+        if (weighed(m, second[k])) {
           emphasis += emphasis_[m.layer()] * heft(m) * heft(second[k]) *
                       std::min(1.0F, ratios[0] * static_cast<float>(marks(1).type_share(second[k].type)));
+        }
       }
       product *= row / static_cast<float>(second.size());
     }
@@ -197,7 +198,10 @@ class arc_evidence {
   void for_each_copy(both<std::size_t> edge, Visit visit) const {
     const auto first = compared(0, edge[0]);
     const auto second = compared(1, edge[1]);
-    if (first.size() * second.size() == 1) return visit(first[0], second[0], 1);
+    if (first.size() * second.size() == 1) {
+      visit(first[0], second[0], 1);
+      return;
+    }
     const auto ratio = [&](mark m, mark n, std::size_t side) {
       return types_.ratios(m, n)[side] * (1 - copied_ + copula(m, n));
     };
@@ -209,9 +213,10 @@ class arc_evidence {
       }
     }
     for (std::size_t j = 0; j < first.size(); ++j) {
-      for (std::size_t k = 0; k < second.size(); ++k)
+      for (std::size_t k = 0; k < second.size(); ++k) {
         visit(first[j], second[k],
               (ratio(first[j], second[k], 1) / sums[0][j] + ratio(first[j], second[k], 0) / sums[1][k]) / 2);
+      }
     }
   }
 

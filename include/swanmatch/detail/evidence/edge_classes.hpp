@@ -74,13 +74,15 @@ class edge_classes {
       const double classes = static_cast<double>(most) * by_types[hash];
       const double levels =
           std::clamp(std::floor(std::pow(classes, 1 / static_cast<double>(marks.at(slot).size()))), 1.0, most_levels);
-      for (const mark m : marks.at(slot))
+      for (const mark m : marks.at(slot)) {
         hash = mix(hash, static_cast<std::uint64_t>(
                              std::min(levels * std::erfc(m.score / std::numbers::sqrt2) / 2, levels - 1)));
+      }
       return hash;
     };
     auto seen = shares(marks, key);
     std::vector<std::uint64_t> keys;
+    keys.reserve(seen.size());
     for (const auto& [each, count] : seen) keys.push_back(each);
     sort_by_falling(keys, [&](std::uint64_t each) { return seen[each]; });
     keys.resize(std::min(keys.size(), most - 1));

@@ -105,6 +105,7 @@ class feature_space {
     const auto sample = sampled(rows.size());
     parallel_for(table.columns, 16, [&](std::size_t k) {
       std::vector<float> values;
+      values.reserve(sample.size());
       for (const vertex v : sample) values.push_back(table.values[rows[v] * table.columns + k]);
       std::erase_if(values, [](float value) { return std::isnan(value); });
       scales[k] = normal_scores(std::move(values));
@@ -139,6 +140,7 @@ class feature_space {
   void find_classes(const both<const feature_table*>& tables, const both<std::span<const vertex>>& rows,
                     const matching& same) {
     const bool alike = same.size() == tables[0]->columns && same.size() == tables[1]->columns;
+    const auto second_column = [&](std::size_t k) { return alike ? same.preimage(k) : ~k; };
     both<std::vector<std::uint64_t>> hashes;
     for (const std::size_t side : {0U, 1U}) {
       const feature_table& table = *tables[side];
@@ -146,7 +148,7 @@ class feature_space {
       parallel_for(rows[side].size(), 256, [&](std::size_t v) {
         for (std::size_t k = 0; k < table.columns; ++k) {
           const float value = table.values[rows[side][v] * table.columns + k] + 0.0F;  // Never -0.
-          const std::size_t column = side == 0 ? k : (alike ? same.preimage(k) : ~k);
+          const std::size_t column = side == 0 ? k : second_column(k);
           hashes[side][v] += std::isnan(value) ? 0 : mix(column, std::bit_cast<std::uint32_t>(value));
         }
       });

@@ -14,8 +14,8 @@ namespace swanmatch::detail {
 inline double standardise(lane_matrix& x) {
   const auto cells = static_cast<double>(x.rows() * (x.rows() - 1));
   x.view().diagonal().setZero();
-  const double mean = parallel_sum<double>(x.rows(), 64, [&](std::size_t i) { return x.array(i).sum(); }) / cells;
-  const double squares = parallel_sum<double>(x.rows(), 64, [&](std::size_t i) {
+  const auto mean = parallel_sum<double>(x.rows(), 64, [&](std::size_t i) { return x.array(i).sum(); }) / cells;
+  const auto squares = parallel_sum<double>(x.rows(), 64, [&](std::size_t i) {
     x.array(i) -= static_cast<float>(mean);
     x.entries(i)[i] = 0;
     return x.array(i).square().sum();

@@ -65,7 +65,7 @@ class match_problem {
   ~match_problem() = default;
 
   [[nodiscard]] const compact_graph& graph(std::size_t side) const {
-    return completed_[side] ? *completed_[side] : given_.graph(side);
+    return completed_[side].num_vertices() > 0 ? completed_[side] : given_.graph(side);
   }
   [[nodiscard]] std::size_t size(std::size_t side) const { return given_.graph(side).num_vertices(); }
 
@@ -183,9 +183,10 @@ class match_problem {
     const auto list = [&](std::size_t side) {
       return std::span(given_.given_side(side) == 0 ? given.first : given.second);
     };
-    for (const std::size_t side : {0U, 1U})
+    for (const std::size_t side : {0U, 1U}) {
       require(list(side).size() == size(side), list(side).size(), " labels do not fit a graph of ", size(side),
               " vertices");
+    }
     known.labels.emplace_back(
         list_labels([&](std::size_t side, vertex v) { return list(side)[given_.original(side, v)]; }),
         given.must_agree);
@@ -204,10 +205,11 @@ class match_problem {
       tables[side] = given_.given_side(side) == 0 ? &given.first : &given.second;
       require_features(*tables[side], size(side));
     }
-    if (size(0) > 0)
+    if (size(0) > 0) {
       guess_.vertices.features.emplace_back(
           std::make_shared<feature_space>(feature_space(tables, {rows[0], rows[1]}, seed_)),
           static_cast<float>(1 + cluster_emphasis * clustering()));
+    }
   }
 
   std::uint64_t seed_;
@@ -215,7 +217,7 @@ class match_problem {
   edge_form form_;
   bool mirrored_;
   renumbered_pair given_;
-  both<std::optional<compact_graph>> completed_;
+  both<compact_graph> completed_;  // Empty unless the stages see more edges than were given.
   double locality_ = 0;
   bool large_diameter_ = false;
   likelihood guess_;

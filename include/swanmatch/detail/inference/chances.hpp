@@ -56,8 +56,8 @@ inline pair_chances sampled_chances(const hypothesis& best, double trust, const 
   constexpr double share_of_beliefs = 0.05;  // After a belief propagation on all pairs of edges, this is cheap.
   constexpr int enough_sweeps = 6;
   const match_problem& problem = best.state.problem();
-  // Marks sharpen a sample enough to pay for that work on graphs of any size.
-  const double effort = best.state.model().edges.arcs() != nullptr ? 1 : effort_for(problem);
+  // Marks sharpen a sample enough to pay for twice that work on graphs of any size.
+  const double effort = best.state.model().edges.arcs() != nullptr ? 2 : effort_for(problem);
   const double edge_pairs =
       best.beliefs.empty() ? 0 : static_cast<double>(problem.graph(0).num_edges() * problem.graph(1).num_edges());
   const sampling_plan plan = trust > least_trust

@@ -54,9 +54,10 @@ class joined_halves {
     for (const auto& [j, k, share] : result.layers) {
       const auto first = std::ranges::find(own_layers_[0], whole_.layer_names()[j]);
       const auto second = std::ranges::find(own_layers_[1], whole_.layer_names()[k]);
-      if (first != own_layers_[0].end() && second != own_layers_[1].end())
+      if (first != own_layers_[0].end() && second != own_layers_[1].end()) {
         layers.push_back({static_cast<vertex>(first - own_layers_[0].begin()),
                           static_cast<vertex>(second - own_layers_[1].begin()), share});
+      }
     }
     sort_by_pair(layers);
     result.layers = std::move(layers);
@@ -68,6 +69,7 @@ class joined_halves {
   void append(std::vector<arc>& arcs, std::span<const arc> more, const std::vector<std::string>& names,
               both<std::size_t> sides) {
     std::vector<std::uint32_t> numbers;
+    numbers.reserve(names.size());
     for (const std::string& name : names) numbers.push_back(layers_.try_emplace(name, layers_.size()).first->second);
     for (const auto [from, to, weight, layer] : more) {
       require(from < sizes_[sides[0]] && to < sizes_[sides[1]], "arc (", from, ", ", to,

@@ -94,6 +94,7 @@ class search_run {
       most.allowance = std::max(most.allowance, first.cost());
     }
     std::vector<stage_terms> terms;
+    terms.reserve(stages_.size());
     for (const stage& each : stages_) terms.push_back(each.terms);
     return {std::move(terms), most};
   }

@@ -209,7 +209,10 @@ inline void add_mean_field_stages(const problem_measures& in, std::vector<stage>
            start_from_mean_field(out, plan, how, seed, limits);
          }});
   };
-  if (in.matrices == nullptr) return add(start * beyond(in.degree, least_degree), field_start::summaries);
+  if (in.matrices == nullptr) {
+    add(start * beyond(in.degree, least_degree), field_start::summaries);
+    return;
+  }
   constexpr std::size_t restarts = 60;  // The budget ends them sooner on all but small graphs.
   constexpr std::array starts{field_start::random, field_start::random, field_start::elsewhere, field_start::midway,
                               field_start::reheated};

@@ -58,16 +58,17 @@ class symmetry {
   [[nodiscard]] bool conserves_edges(const matching& map) const {
     const both<const compact_graph*> given{&problem_.numbering().graph(0), &problem_.numbering().graph(1)};
 
+    const bool marked = !problem_.first_guess().edges.empty();
+    const auto broken_at = [&](std::size_t u) {
+      for (std::size_t slot = given[0]->first_slot(u); slot < given[0]->first_slot(u + 1); ++slot) {
+        const vertex y = map[given[0]->slot_target(slot)];
+        if (!given[1]->lists(map[u], y) || (marked && arcs_at(0, slot) != arcs_at(1, given[1]->slot(map[u], y))))
+          return 1U;
+      }
+      return 0U;
+    };
     return given[0]->num_edges() == given[1]->num_edges() &&
-           0 == parallel_sum<std::size_t>(map.first_size(), 4096, [&](std::size_t u) {
-             for (std::size_t slot = given[0]->first_slot(u); slot < given[0]->first_slot(u + 1); ++slot) {
-               const vertex y = map[given[0]->slot_target(slot)];
-               if (!given[1]->lists(map[u], y)) return 1U;
-               if (!problem_.first_guess().edges.empty() && arcs_at(0, slot) != arcs_at(1, given[1]->slot(map[u], y)))
-                 return 1U;
-             }
-             return 0U;
-           });
+           parallel_sum<std::size_t>(map.first_size(), 4096, broken_at) == 0;
   }
 
   /// A hash of the arcs that leave through a slot of a graph as it was given.

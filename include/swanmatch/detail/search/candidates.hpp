@@ -110,9 +110,10 @@ class candidate_finder {
         continue;
       }
       const half_edge e{w, state.graph(0).slot(w, a)};
-      for (std::size_t slot = second.first_slot(y); slot < second.first_slot(y + 1); ++slot)
+      for (std::size_t slot = second.first_slot(y); slot < second.first_slot(y + 1); ++slot) {
         vote(second.slot_target(slot),
              weight + (quick ? edges.arcs()->quick_log_factor(e.slot, slot) : edges.log_factor(e, {y, slot})));
+      }
     }
     return 0;
   }

@@ -18,6 +18,8 @@ struct move_rule {
   double beta = 1;
   /// The weight of the squared difference between the roots of a pair's degrees, which tempering spares.
   double degree_pull = 0;
+  /// Where a vertex has more than a few witnesses, β is divided by this power of how many times more.
+  double redundancy = 0;
   /// If given, the best move is made, provided that it gains this much. Rounding rules out 0.
   std::optional<double> least_gain{};
 };
@@ -31,9 +33,18 @@ inline double degree_gap(const alignment& state, vertex a, vertex b) {
          std::sqrt(keep[1] * static_cast<double>(state.graph(1).degree(b)));
 }
 
+/// The β of one vertex. In a cluster a wrong partner shares most of its witnesses, so each further one says less.
+inline double own_beta(const alignment& state, vertex a, const move_rule& rule) {
+  constexpr double few = 4;
+  return rule.redundancy == 0
+             ? rule.beta
+             : rule.beta / std::pow(std::max(1.0, (state.support(a).count + 1) / few), rule.redundancy);
+}
+
 /// Whether `rule` might move a vertex, by what earlier searches found.
 inline bool may_move(const alignment& state, vertex a, const move_rule& rule) {
-  return state.best_gain(a) > (rule.least_gain ? *rule.least_gain - 3 : -7 / rule.beta) || state.log_odds(a) < 7;
+  return state.best_gain(a) > (rule.least_gain ? *rule.least_gain - 3 : -7 / own_beta(state, a, rule)) ||
+         state.log_odds(a) < 7;
 }
 
 /// A vertex weighs all its moves at once and draws one. Only *restless* vertices are visited: those that
@@ -127,11 +138,11 @@ class heat_bath {
     return gap * gap / (1 + 0.1 * gap);
   }
 
-  [[nodiscard]] double log_weight(vertex a, const partner_move& option, const move_rule& rule) const {
+  [[nodiscard]] double log_weight(vertex a, const partner_move& option, const move_rule& rule, double beta) const {
     const vertex present = state_.map()[a];
     const vertex owner = option.b == unmatched ? unmatched : state_.map().preimage(option.b);
     if (option.b == unmatched || (present == unmatched && owner == unmatched)) return option.gain + option.log_copies;
-    double weight = rule.beta * option.gain + option.log_copies;
+    double weight = beta * option.gain + option.log_copies;
     if (rule.degree_pull > 0 && option.b != present) {
       weight -= rule.degree_pull * (degree_misfit(a, option.b) + degree_misfit(owner, present) -
                                     degree_misfit(a, present) - degree_misfit(owner, option.b));
@@ -140,7 +151,8 @@ class heat_bath {
   }
 
   void choose(vertex a, const move_rule& rule, std::uint64_t salt, bool record, visit& outcome) {
-    const double reach = 9 / rule.beta;
+    const double beta = own_beta(state_, a, rule);
+    const double reach = 9 / beta;
     const auto moves = finders_.local().list(state_, a, reach, loose_, salt);
     outcome.chances.clear();
     outcome.best_gain = static_cast<float>(-reach);
@@ -153,7 +165,7 @@ class heat_bath {
       outcome.restless = false;
       return;
     }
-    for (partner_move& option : moves) option.gain = log_weight(a, option, rule);
+    for (partner_move& option : moves) option.gain = log_weight(a, option, rule, beta);
     const double top = std::ranges::max(moves, {}, &partner_move::gain).gain;
     double total = 0;
     for (partner_move& option : moves) {

@@ -58,6 +58,19 @@ inline void settle(alignment& state, std::uint64_t seed, const run_monitor& moni
   }
 }
 
+/// Pairs the single vertices of equal `key(side, v)`, in order of degree.
+template <std::invocable<std::size_t, vertex> Key>
+void pair_singles(alignment& state, Key key) {
+  both<std::vector<vertex>> singles{free_vertices(state.map().partners()), free_vertices(state.map().preimages())};
+  for (const std::size_t side : {0U, 1U}) sort_by_key(singles[side], [&](vertex v) { return key(side, v); });
+  for (auto a = singles[0].begin(), b = singles[1].begin(); a != singles[0].end() && b != singles[1].end();) {
+    const auto order = key(0, *a) <=> key(1, *b);
+    if (std::is_eq(order)) state.assign(*a, *b);
+    if (std::is_lteq(order)) ++a;
+    if (std::is_gteq(order)) ++b;
+  }
+}
+
 /// Gives a partner to every vertex of the smaller graph that may have one, and leaves the noise as it was.
 /// Pairs then move by `rule`.
 inline void complete(alignment& state, const move_rule& rule, std::uint64_t seed, const run_monitor& monitor) {
@@ -69,7 +82,7 @@ inline void complete(alignment& state, const move_rule& rule, std::uint64_t seed
   // First within all the labels and equal features, in order of degree. Then within those that must agree, and then
   // with anyone.
   for (const int strictness : {2, 1, 0}) {
-    const auto key = [&](std::size_t side, vertex v) {
+    pair_singles(state, [&](std::size_t side, vertex v) {
       std::uint64_t hash = 0;
       for (const label_evidence& labels : state.model().vertices.labels) {
         if (strictness > (labels.must_agree() ? 0 : 1)) hash = mix(hash, labels.label(side, v));
@@ -78,15 +91,7 @@ inline void complete(alignment& state, const move_rule& rule, std::uint64_t seed
         if (strictness > 1) hash = mix(hash, features.signature(side, v));
       }
       return static_cast<std::uint32_t>(hash);
-    };
-    both<std::vector<vertex>> singles{free_vertices(state.map().partners()), free_vertices(state.map().preimages())};
-    for (const std::size_t side : {0U, 1U}) sort_by_key(singles[side], [&](vertex v) { return key(side, v); });
-    for (auto a = singles[0].begin(), b = singles[1].begin(); a != singles[0].end() && b != singles[1].end();) {
-      const auto order = key(0, *a) <=> key(1, *b);
-      if (std::is_eq(order)) state.assign(*a, *b);
-      if (std::is_lteq(order)) ++a;
-      if (std::is_gteq(order)) ++b;
-    }
+    });
   }
   descend(state, seed, monitor, rule);
   state.set_noise(fitted);

@@ -48,6 +48,7 @@ inline sampling_plan plan_sampling(const alignment& state, double work) {
   constexpr int least_to_cool = 12;  // A shorter chain would not recover from being heated.
   sampling_plan plan;
   plan.rule.beta = calibrated_beta(state);
+  if (!model_holds(state)) plan.rule.redundancy = 1 - plan.rule.beta;
   plan.hot = std::min(plan.rule.beta, safe_heat(state, 0.3 * (plan.rule.beta + 0.5)));  // About a half of it.
   double squares = 1;
   for (const auto [a, b] : state.map().pairs()) squares += std::pow(degree_gap(state, a, b), 2);

@@ -143,9 +143,10 @@ inline std::vector<scored_pair> corroborate(const alignment& state, const pair_t
   compete(chances.entries(), sizes);
   constexpr double union_over_own = 1.2;  // Degrees, at a usual retention.
   std::vector<float> rarity(sizes[1]);
-  for (vertex y = 0; y < sizes[1]; ++y)
+  for (vertex y = 0; y < sizes[1]; ++y) {
     rarity[y] =
         static_cast<float>(1 / noise.propensity(union_over_own * static_cast<double>(state.graph(1).degree(y))));
+  }
   per_thread<soft_witnesses> scratch;
   for (int round = 0; round < rounds; ++round) {
     auto next = parallel_collect<scored_pair>(sizes[0], 256, [&](std::size_t a, std::vector<scored_pair>& out) {

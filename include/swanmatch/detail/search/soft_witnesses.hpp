@@ -28,9 +28,10 @@ class soft_witnesses {
     for (std::uint32_t k = 0; k < around.size(); ++k) {
       for (const scored_pair& pair : chances.row(around[k])) {
         const auto weight = static_cast<float>(odds(pair));
-        if (weight > 0)
+        if (weight > 0) {
           claims_.push_back(
               {pair.b, k, std::exchange(first_claim_[pair.b], static_cast<std::uint32_t>(claims_.size())), weight});
+        }
       }
     }
   }

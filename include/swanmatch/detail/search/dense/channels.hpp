@@ -61,7 +61,9 @@ std::function<void(panel&, panel&)> edge_operator(const compact_graph& whole, co
   };
 }
 
-/// Up to three channels that the marks add to the adjacency matrix: the weights, the headings, and whether an arc is
+inline constexpr std::size_t most_mark_channels = 3;
+
+/// The channels that the marks add to the adjacency matrix: the weights, the headings, and whether an arc is
 /// in the commonest layer. `parts` must outlive them.
 inline std::vector<channel> mark_channels(const arc_evidence& arcs, both<const compact_graph*> wholes,
                                           both<const renumbered_graph*> parts) {

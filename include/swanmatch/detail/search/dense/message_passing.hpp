@@ -40,7 +40,8 @@ class dense_search {
   ~dense_search() = default;
 
   static std::size_t channel_count(const edge_evidence& edges) {
-    return edges.matrices() != nullptr ? edges.matrices()->links().size() : (edges.empty() ? 1 : 4);
+    if (edges.matrices() != nullptr) return edges.matrices()->links().size();
+    return edges.empty() ? 1 : 1 + most_mark_channels;
   }
 
   /// Peak bytes, besides a copy of each sparse graph.
