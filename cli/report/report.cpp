@@ -135,7 +135,7 @@ void write_suspect_table(std::ostream& out, const outcome& done) {
   }
   std::vector<suspect> suspects = done.suspects();
   std::ranges::sort(suspects, {}, [](const suspect& s) {
-    return std::tuple{std::isnan(s.suspicion) ? 0 : -s.suspicion, s.graph, s.name};
+    return std::tuple{std::isnan(s.suspicion) ? 0 : -s.suspicion, *s.graph, s.name};
   });
   out << "<p>Vertices that probably have no sound partner, because they are corrupt, their partner is, or they have "
          "none: "

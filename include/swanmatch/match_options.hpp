@@ -15,12 +15,12 @@ namespace swanmatch {
 
 /// The methods of `match`.
 enum class match_method : std::uint8_t {
-  automatic,   ///< The cascade: each of the others where it helps.
+  automatic,   ///< Each of the others, the cheapest first.
   profiles,    ///< Degree profiles, then refinement. Enough on low noise.
   lazy,        ///< Belief propagation on the likely pairs. Linear in the graphs.
   dense,       ///< Message passing on n × n matrices, for large degrees.
   edge_pairs,  ///< Belief propagation on all pairs of edges.
-  mean_field,  ///< Its cheap limit on n × n matrices, for graphs with hubs or clusters.
+  mean_field,  ///< Its cheap limit on n × n matrices, for hubs, clusters or weights.
 };
 
 /// The method's name on the command line.

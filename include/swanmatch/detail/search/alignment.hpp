@@ -40,7 +40,7 @@ class alignment {
     reset(model_.vertices.seeds);
   }
 
-  // Out of line: the cascade copies and drops alignments in many places, and each is many vectors.
+  // Out of line: the search copies and drops alignments in many places, and each is many vectors.
   [[gnu::noinline]] alignment(const alignment&) = default;
   [[gnu::noinline]] alignment(alignment&&) noexcept = default;
   [[gnu::noinline]] alignment& operator=(const alignment&) = default;

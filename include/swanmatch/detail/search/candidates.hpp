@@ -36,14 +36,15 @@ class candidate_finder {
     // Many voters agree on a shortlist without their rarer marks, which are then read for that list alone.
     const bool quick = state.model().edges.arcs() != nullptr && state.matched_neighbors(0, a) > many_voters;
     const std::size_t unheard = collect_votes(state, a, quick, salt);
-    shortlist(state, a, unheard > 0 || quick ? 3 * most : most, quick ? 2 * slack : slack, salt);
+    const bool partial = unheard > 0 || quick;
+    shortlist(state, a, partial ? 3 * most : most, quick ? 2 * slack : slack, salt);
     if (quick) {
       for (candidate& entry : candidates_) entry.witnesses = state.count_witnesses(a, entry.b);
     } else if (unheard > 0) {
       confirm_by_hubs(state, a, unheard);
     }
-    for (candidate& entry : std::span(candidates_).first(unheard > 0 || quick ? candidates_.size() : 0))
-      entry.rank = rank(state, a, entry, salt);
+    if (!partial) return candidates_;
+    for (candidate& entry : candidates_) entry.rank = rank(state, a, entry, salt);
     keep_best(candidates_, most);
     return candidates_;
   }

@@ -3,6 +3,7 @@
 /// Spreading a partial matching through the graphs by the likelihood of witnesses.
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <cstdint>
 #include <swanmatch/detail/search/candidates.hpp>
@@ -20,7 +21,7 @@ class growth {
       : state_(state), monitor_(monitor), pending_(state.problem().size(0), 1) {}
 
   void run() {
-    for (const double lead : {8.0, 4.0, 1.5}) {
+    for (const double lead : leads) {
       std::size_t largest = state_.map().size();
       for (int idle = 0; idle < patience && !monitor_.interrupted();) {
         if (round(lead) == 0) break;
@@ -34,15 +35,20 @@ class growth {
 
  private:
   static constexpr int patience = 4;
+  static constexpr std::array leads{8.0, 4.0, 1.5};  // In log odds: about a witness, half of one, and a clear majority.
+  static constexpr std::size_t most_candidates = 6;
+  static constexpr float extra_slack = 4;  // For the degrees, which the votes do not see.
+  static constexpr double hopeless = -12;  // Log odds that no later witness will make up for.
+  static constexpr double refit_growth = 1.25;
 
   /// The rates of the part that is matched flatter it, since it was chosen for its common edges.
   void refit() {
     const std::size_t size = state_.map().size();
-    if (fitted_size_ > 0 && 4 * size < 5 * fitted_size_) return;
+    if (fitted_size_ > 0 && static_cast<double>(size) < refit_growth * static_cast<double>(fitted_size_)) return;
     fitted_size_ = std::max<std::size_t>(size, 1);
     noise_model noise = state_.model().noise;
     noise_rates rates = state_.measured_rates();
-    const noise_rates ceiling = noise.guess(0.8);
+    const noise_rates ceiling = noise.guess(noise_model::first_retention);
     for (const std::size_t side : {0U, 1U}) rates.keep[side] = std::min(rates.keep[side], ceiling.keep[side]);
     noise.set_rates(rates);
     const auto free = static_cast<double>(state_.problem().size(1) - size);
@@ -57,7 +63,8 @@ class growth {
     if (state_.pinned(0, a) || state_.matched_neighbors(0, a) <= (present == unmatched ? 1 : held.count)) return;
     scored_pair best{a, present, std::max(0.0, state_.log_odds(a))};
     double runner_up = 0;
-    for (const candidate& entry : finders_.local().find(state_, a, 6, static_cast<float>(lead) + 4, rounds_)) {
+    for (const candidate& entry :
+         finders_.local().find(state_, a, most_candidates, static_cast<float>(lead) + extra_slack, rounds_)) {
       const double odds = state_.log_odds(a, entry.b, entry.witnesses);
       const vertex owner = state_.map().preimage(entry.b);
       if (owner != unmatched && odds < state_.log_odds(owner)) continue;
@@ -66,7 +73,7 @@ class growth {
     }
     if (best.b != present) {
       bids.push_back({a, best.b, best.score - runner_up >= lead ? best.score : 0});
-    } else if (present != unmatched && state_.log_odds(a) < -12.0) {
+    } else if (present != unmatched && state_.log_odds(a) < hopeless) {
       bids.push_back({a, unmatched, 1});
     }
   }

@@ -43,8 +43,10 @@ inline double own_beta(const alignment& state, vertex a, const move_rule& rule) 
 
 /// Whether `rule` might move a vertex, by what earlier searches found.
 inline bool may_move(const alignment& state, vertex a, const move_rule& rule) {
-  return state.best_gain(a) > (rule.least_gain ? *rule.least_gain - 3 : -7 / own_beta(state, a, rule)) ||
-         state.log_odds(a) < 7;
+  constexpr double firm = 7;   // Log odds at which a move is made less than once in a thousand visits.
+  constexpr double drift = 3;  // How far learning may have shifted a gain since it was noted.
+  return state.best_gain(a) > (rule.least_gain ? *rule.least_gain - drift : -firm / own_beta(state, a, rule)) ||
+         state.log_odds(a) < firm;
 }
 
 /// A vertex weighs all its moves at once and draws one. Only *restless* vertices are visited: those that
@@ -75,7 +77,7 @@ class heat_bath {
     for (vertex b = 0; b < state_.problem().size(1) && !order.empty(); ++b) {
       if (is_loose(state_, b)) loose_.push_back(b);
     }
-    const std::size_t batch = order.size() < 1024 ? 1 : std::min<std::size_t>(order.size() / 16, 8192);
+    const std::size_t batch = order.size() < least_in_parallel ? 1 : std::min(order.size() / batches, largest_batch);
     std::size_t moves = 0;
     for (std::size_t first = 0; first < order.size(); first += batch) {
       moves += visit_batch(std::span(order).subspan(first, std::min(batch, order.size() - first)), rule, chances);
@@ -84,6 +86,14 @@ class heat_bath {
   }
 
  private:
+  static constexpr std::size_t least_in_parallel = 1024;
+  static constexpr std::size_t batches = 16;  // With fewer, too many moves of a batch disturb one another.
+  static constexpr std::size_t largest_batch = 8192;
+  static constexpr double least_log_chance = -9;  // Of a move that is worth listing.
+  static constexpr double negligible = -16;       // The same, of one that is worth an exponential.
+  static constexpr double at_rest = 0.998;        // The chance of staying from which a vertex falls asleep.
+  static constexpr double least_recorded = 1e-3;
+
   struct visit {
     vertex chosen = unmatched;
     float best_gain = 0;
@@ -152,7 +162,7 @@ class heat_bath {
 
   void choose(vertex a, const move_rule& rule, std::uint64_t salt, bool record, visit& outcome) {
     const double beta = own_beta(state_, a, rule);
-    const double reach = 9 / beta;
+    const double reach = -least_log_chance / beta;
     const auto moves = finders_.local().list(state_, a, reach, loose_, salt);
     outcome.chances.clear();
     outcome.best_gain = static_cast<float>(-reach);
@@ -169,16 +179,16 @@ class heat_bath {
     const double top = std::ranges::max(moves, {}, &partner_move::gain).gain;
     double total = 0;
     for (partner_move& option : moves) {
-      option.gain = option.gain < top - 16 ? 0 : std::exp(option.gain - top);
+      option.gain = option.gain < top + negligible ? 0 : std::exp(option.gain - top);
       total += option.gain;
     }
-    outcome.restless = moves[0].gain < 0.998 * total;
+    outcome.restless = moves[0].gain < at_rest * total;
     outcome.chosen = moves[0].b;
     double draw = to_unit(mix(~salt, a)) * total;
     for (const partner_move& option : moves) {
       if (draw >= 0 && draw < option.gain) outcome.chosen = option.b;
       draw -= option.gain;
-      if (record && option.gain > 1e-3 * total) outcome.chances.push_back({a, option.b, option.gain / total});
+      if (record && option.gain > least_recorded * total) outcome.chances.push_back({a, option.b, option.gain / total});
     }
   }
 

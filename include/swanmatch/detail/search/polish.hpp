@@ -13,9 +13,10 @@ namespace swanmatch::detail {
 /// Greedy moves until none is left.
 inline void descend(alignment& state, std::uint64_t seed, const run_monitor& monitor,
                     const move_rule& rule = greedy_rule) {
+  constexpr int most_sweeps = 12;  // Later ones move only a few vertices back and forth.
   heat_bath bath(state, seed);
   bath.wake(rule);
-  for (int sweep = 0; sweep < 12 && !monitor.interrupted() && bath.sweep(rule) > 0;) ++sweep;
+  for (int sweep = 0; sweep < most_sweeps && !monitor.interrupted() && bath.sweep(rule) > 0;) ++sweep;
 }
 
 /// The greatest retention that a search assumes while it may still be wrong. Nearer 1, no pair could afford to move.
@@ -29,7 +30,8 @@ inline void learn_leniently(alignment& state) {
   noise_rates rates = noise.rates();
   for (double& keep : rates.keep) keep = std::min(keep, lenient_keep);
   noise.set_rates(rates);
-  noise.set_log_pair_odds(noise.log_pair_odds() + 10);
+  constexpr double leniency = 10;  // In log odds: more than a witness.
+  noise.set_log_pair_odds(noise.log_pair_odds() + leniency);
   state.set_noise(noise);
 }
 
@@ -49,12 +51,14 @@ inline void settle(alignment& state, std::uint64_t seed, const run_monitor& moni
   state.learn();
   heat_bath bath(state, seed);
   bath.wake(greedy_rule);
-  for (int step = 0; step < 8 && !monitor.interrupted(); ++step) {
+  constexpr int most_steps = 8;
+  constexpr std::size_t notable_loss = 100;  // One pair in so many changes the rates for all.
+  for (int step = 0; step < most_steps && !monitor.interrupted(); ++step) {
     const std::size_t before = state.map().size();
     const std::size_t moves = bath.sweep(greedy_rule);
     if (moves == 0) return;
     state.learn();
-    if (before > state.map().size() + before / 100) bath.wake(greedy_rule);
+    if (before > state.map().size() + before / notable_loss) bath.wake(greedy_rule);
   }
 }
 

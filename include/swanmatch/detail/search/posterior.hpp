@@ -45,11 +45,12 @@ inline sampling_plan plan_sampling(const alignment& state, double work) {
   constexpr double sweeps_a_chain = 24;   // Further chains then gain more than further sweeps.
   constexpr double most_chains = 8;
   constexpr both<double> chain_lengths{3, 36};
+  constexpr double hot_share = 0.3;  // Chains start at about half of β.
   constexpr int least_to_cool = 12;  // A shorter chain would not recover from being heated.
   sampling_plan plan;
   plan.rule.beta = calibrated_beta(state);
   if (!model_holds(state)) plan.rule.redundancy = 1 - plan.rule.beta;
-  plan.hot = std::min(plan.rule.beta, safe_heat(state, 0.3 * (plan.rule.beta + 0.5)));  // About a half of it.
+  plan.hot = std::min(plan.rule.beta, safe_heat(state, hot_share * (plan.rule.beta + 0.5)));
   double squares = 1;
   for (const auto [a, b] : state.map().pairs()) squares += std::pow(degree_gap(state, a, b), 2);
   const double variance = std::max(squares / static_cast<double>(state.map().size() + 1), least_variance);

@@ -20,7 +20,7 @@ constexpr const char* description_of(match_method method) {
 }
 
 template <match_method Method>
-struct cascade_method {
+struct stage_method {
   static constexpr std::string_view name = to_string(Method);
   static constexpr const char* about = description_of(Method);
   static constexpr const char* uses =
@@ -35,12 +35,12 @@ struct cascade_method {
   }
 };
 
-const register_method<cascade_method<match_method::automatic>> automatic_registration;
-const register_method<cascade_method<match_method::profiles>> profiles_registration;
-const register_method<cascade_method<match_method::lazy>> lazy_registration;
-const register_method<cascade_method<match_method::dense>> dense_registration;
-const register_method<cascade_method<match_method::edge_pairs>> edge_pairs_registration;
-const register_method<cascade_method<match_method::mean_field>> mean_field_registration;
+const register_method<stage_method<match_method::automatic>> automatic_registration;
+const register_method<stage_method<match_method::profiles>> profiles_registration;
+const register_method<stage_method<match_method::lazy>> lazy_registration;
+const register_method<stage_method<match_method::dense>> dense_registration;
+const register_method<stage_method<match_method::edge_pairs>> edge_pairs_registration;
+const register_method<stage_method<match_method::mean_field>> mean_field_registration;
 
 }  // namespace
 }  // namespace swanmatch::cli
