@@ -188,7 +188,7 @@ inline significance test_search(const search_run& search, std::size_t tested, co
       std::ranges::any_of(untested, [](const auto& each) { return each.fit.tested; }))
     return result;
   result.against_decoys = 1;
-  if (!best.state.model().edges.empty()) {
+  if (best.state.model().edges.matrices() != nullptr || marks_tell(best.state)) {
     test_by_likelihood(search, result, monitor);
     return result;
   }

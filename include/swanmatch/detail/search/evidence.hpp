@@ -23,6 +23,13 @@ inline double log_mark_evidence(const alignment& state) {
   });
 }
 
+/// Whether what the edges carry adds notably to the evidence. It does not if it is noise, or if only the shape of the
+/// graphs has been matched.
+inline bool marks_tell(const alignment& state) {
+  constexpr double least_nats = 0.1;  // For each common edge. Fitting the terms to noise gives less.
+  return log_mark_evidence(state) > least_nats * static_cast<double>(state.common_edges());
+}
+
 /// The logarithm of the number of matchings of this size that there were to choose from.
 inline double log_choices(const alignment& state) {
   const vertex_evidence& known = state.model().vertices;

@@ -26,7 +26,7 @@ class repair {
     constexpr double nearly_equal = 0.985;  // A retention at which a missed edge is more likely a flaw than noise.
     constexpr int patience_inside = 3;      // Every missed edge is then a flaw.
     constexpr double embedded = 0.997;      // Of the inner graph's edges.
-    constexpr double telling_marks = 0.1;   // Nats for each common edge. With less, only the shape may be right.
+
     if (const matrix_evidence* matrices = guess_.state.model().edges.matrices()) return matrices->leaves_one_optimum();
     const double start = guess_.evidence;
     repeat_where_uncertain();
@@ -35,8 +35,8 @@ class repair {
     if (inside || std::ranges::max(guess_.state.model().noise.rates().keep) > nearly_equal)
       repeat_at_flaws(inside && !hurried_ ? patience_inside : 1);
     const auto edges = static_cast<double>(guess_.rough.edges);
-    const bool borne_out = guess_.state.model().edges.empty() ||
-                           (model_holds(guess_.state) && log_mark_evidence(guess_.state) >= telling_marks * edges);
+    const bool borne_out =
+        guess_.state.model().edges.empty() || (model_holds(guess_.state) && marks_tell(guess_.state));
     return guess_.evidence >= edges && borne_out && (inside ? conserved() >= embedded : !paid_well);
   }
 
