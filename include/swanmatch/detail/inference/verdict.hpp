@@ -155,13 +155,21 @@ inline hypothesis best_decoy(const search_run& search, const std::vector<matchin
 
 /// Where the edges carry enough to tell, a decoy that keeps up may be a mirror image; it is then ruled out as well.
 inline void test_by_likelihood(const search_run& search, significance& result, const run_monitor& monitor) {
-  constexpr double advantage = 0.14;  // On unrelated graphs the winner leads by this share of its log ratio,
+  constexpr double advantage = 0.12;  // On unrelated graphs the winner leads by this share of its fit,
   constexpr double scatter = 0.08;    // give or take this.
   const matching& map = search.best().state.map();
+  const match_problem& problem = search.best().state.problem();
+  // On matrices, the share of the variance that is explained. The log ratio itself swings widely as that nears 1.
+  const auto fit = [&](double log_ratio) {
+    const matrix_evidence* matrices = search.best().state.model().edges.matrices();
+    const double entries =
+        matrices == nullptr ? 0 : static_cast<double>(problem.fewer_edges() * matrices->links().size());
+    return matrices == nullptr ? log_ratio : -entries / 2 * std::expm1(-2 * log_ratio / entries);
+  };
   const double own =
-      std::ranges::max(search.successes(), {}, [](const auto& each) { return each.fit.log_ratio; }).fit.log_ratio;
+      fit(std::ranges::max(search.successes(), {}, [](const auto& each) { return each.fit.log_ratio; }).fit.log_ratio);
   const auto p_value = [&](const hypothesis& decoy, double expected_lead) {
-    return normal_tail((1 - expected_lead) * own - decoy.rough.log_ratio,
+    return normal_tail((1 - expected_lead) * own - fit(decoy.rough.log_ratio),
                        4 * std::abs(own) + 1 + std::pow(scatter * own, 2));
   };
   const hypothesis first = best_decoy(search, {map});
