@@ -61,7 +61,10 @@ inline significance search_and_test(search_run& search, const run_monitor& monit
   const std::size_t tested = search.successes().size();
   search.improve();
   const bool news = search.successes().size() > tested && early.p_value() > decisive_p_value && !monitor.interrupted();
-  return news ? test_search(search, tested, monitor) : early;
+  significance result = news ? test_search(search, tested, monitor) : early;
+  // Each of two tests is a chance for a false alarm, so each gets half of the level.
+  if (search.best().state.model().edges.empty()) result.against_decoys = std::min(1.0, 2 * result.against_decoys);
+  return result;
 }
 
 /// The matching with the most right pairs in expectation, completed.
